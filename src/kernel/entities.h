@@ -1,0 +1,131 @@
+/* The state of each kind of entity. Every one starts with an Entity, and all zero is its initial state. */
+#pragma once
+
+#include "kernel/map.h"
+#include "kernel/transaction.h"
+
+typedef struct Entity {
+    Roster retry;
+    EntityKind kind;
+    int number;
+    int name;  /* the one it was first reached by, or 0 */
+    int alias; /* scratch for the recorder */
+    struct Entity *next_created;
+} Entity;
+
+/* A content and its history since the last RESET or CLEAR. */
+typedef struct {
+    int64_t content;
+    double area, since; /* the integral of the content up to `since` */
+    int64_t entries;
+    int64_t max; /* in the measured window */
+    /* What came before the measured window: metrics leave it out, and SNAs count it. */
+    double early_area;
+    int64_t early_entries, early_max;
+} Level;
+
+typedef struct {
+    Entity entity;
+    Level busy;
+    Transaction *owner;
+    bool unavailable;
+    Chain delay, pending;
+    Roster interrupt; /* latest victim first */
+} Facility;
+
+typedef struct {
+    Entity entity;
+    Level used;
+    int64_t capacity, min;
+    bool unavailable;
+    Chain delay;
+    Level offered, down; /* the capacity, and 1 while unavailable */
+} Storage;
+
+typedef struct {
+    double count, sum;
+} Moments;
+
+typedef struct Table {
+    Entity entity;
+    Definition argument;
+    double first_limit, width;
+    int class_count;
+    double *classes; /* the weight in each, then as many early weights */
+    Moments all, early;
+    double squares;
+    struct Queue *queue; /* of a QTABLE */
+    struct Table *next_of_queue;
+} Table;
+
+typedef struct Queue {
+    Entity entity;
+    Level length;
+    int64_t zeros, early_zeros;
+    int stamp_cell; /* -1 if the stamps are in Transaction.far_stamps */
+    Table *tables;
+} Queue;
+
+typedef struct {
+    Entity entity;
+    Level length;
+    Chain members;
+    bool indicator;
+    /* What the members are known to be sorted by (see user_chains.c), or 0. */
+    int order;
+} UserChain;
+
+typedef struct {
+    Entity entity;
+    Roster members;
+} Group;
+
+typedef struct {
+    Entity entity;
+    Map members;
+} NumberGroup;
+
+typedef struct {
+    Entity entity;
+    bool set;
+} LogicSwitch;
+
+typedef struct {
+    Entity entity;
+    Value value;
+} Savevalue;
+
+typedef struct {
+    Entity entity;
+    Value *cells; /* the last index varies fastest */
+    size_t cell_count, strides[MOST_DIMENSIONS];
+    int dimensions, sizes[MOST_DIMENSIONS];
+} Matrix;
+
+typedef struct {
+    Entity entity;
+    Definition argument;
+    const FunctionPoints *points;
+    double *x;     /* room to evaluate the x values, if they are not fixed */
+    void *aliases; /* GPSS World's sampling table, once built */
+} Function;
+
+typedef struct {
+    Entity entity;
+    Definition definition;
+    bool is_boolean;
+} Variable;
+
+typedef struct {
+    Entity entity;
+    int cell;
+} Parameter;
+
+typedef struct {
+    Entity entity;
+    struct Lines *lines; /* NULL while closed */
+    struct DataFile *file; /* NULL for a stream in memory */
+    int64_t position;
+    int error;
+    bool changed;
+} DataStream;

@@ -1,0 +1,34 @@
+#include "kernel/expressions/evaluate.h"
+
+#include "kernel/expressions/operations.h"
+
+Evaluator *const evaluators[OP_COUNT] = {
+#define X(op, function, name, least, most) function,
+    OPERATIONS(X)
+#undef X
+};
+
+Value evaluate_definition(Simulation *sim, const Definition *definition) {
+    enter_call(sim, definition->height);
+    Value value = sim->engine && definition->root ? sim->engine->roots[definition->root](sim)
+                                                  : evaluate(sim, definition->expr);
+    leave_call(sim, definition->height);
+    return value;
+}
+
+Value op_unavailable(Simulation *sim, const Expr *expr UNUSED) {
+    stop(sim, "RSM_FitSurfaceToData is not available, as its method is not published; use --sweep with --best");
+}
+
+Value op_exit(Simulation *sim, const Expr *expr UNUSED) { longjmp(sim->escape, ESCAPE_EXIT); }
+
+Value op_query(Simulation *sim, const Expr *expr) {
+    int64_t number = whole_or(sim, expr->arguments[0], 0);
+    const Transaction *x = find_transaction(sim, number);
+    if (expr->op == OP_QUERY_EXISTS) return integer_value(x != NULL);
+    if (!x) stop(sim, "there is no transaction %lld", (long long)number);
+    if (expr->op == OP_QUERY_PRIORITY) return integer_value(x->priority);
+    if (expr->op == OP_QUERY_SET) return integer_value((double)x->assembly);
+    if (expr->op == OP_QUERY_MARK) return real_value(x->mark);
+    return parameter_value(sim, x, entity_of(sim, KIND_PARAMETER, expr->arguments[1]));
+}

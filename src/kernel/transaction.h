@@ -1,0 +1,80 @@
+/* Transactions and the two kinds of list that hold them.
+ *
+ * A transaction is in exactly one place (see Whereabouts). Besides, it may be on any number of rosters:
+ * retry chains, interrupt chains and groups. One on an interrupt chain is never on the future chain. */
+#pragma once
+
+#include "kernel/linkage.h"
+
+typedef enum {
+    AT_LARGE,  /* moving, or dead */
+    IN_FUTURE, /* on the future events chain */
+    IN_CHAIN,  /* on `chain` */
+    BLOCKED,   /* refused, until one of its retry chains wakes it */
+    SUSPENDED, /* preempted out of an ADVANCE, with `residual` time to go */
+    HELD_BACK, /* preempted, and refused by an ADVANCE or kept in ASSEMBLE, GATHER or MATCH */
+} Whereabouts;
+
+/* Reasons why entering a block is more than counting it. OBSERVED is for --trace and STEP. */
+enum { DUTY_RETRY = 1, DUTY_TRIAL = 2, DUTY_TRACE = 4, DUTY_BLOCK_STATE = 8, DUTY_OBSERVED = 16 };
+
+typedef enum { ROSTER_RETRY, ROSTER_INTERRUPT, ROSTER_GROUP, ROSTER_KINDS } RosterKind;
+
+/* A parameter, or the time stamp of a queue. It is set only if `life` is its transaction's, so a
+ * transaction is reused without clearing anything. */
+typedef struct {
+    double number;
+    uint32_t type, life;
+} Cell;
+
+struct Transaction {
+    Transaction *next, *previous; /* on its chain; `next` also on the future chain and in the pool */
+    double due;
+    uint64_t scheduled; /* its order of arrival on the future chain */
+    struct Chain *chain;
+    Cell *cells;
+    uint32_t life;
+    int cell_count;
+    int current, destination; /* block numbers; `current` is 0 before it arrives */
+
+    int64_t number, assembly; /* `number` is 0 once it is dead */
+    double mark;
+    double key;     /* on an ordered chain, larger goes first */
+    int64_t demand; /* on a storage's delay chain */
+    int priority;
+    int owned; /* facilities */
+    uint8_t whereabouts, duties;
+    bool delayed;     /* the delay indicator */
+    bool retries;     /* blocked in TRANSFER BOTH or ALL, whose entry is already counted */
+    bool carries_on;  /* may take its facility during the present outage */
+    int heap_index;   /* from 1 while in the future chain's heap */
+
+    struct Link *links[ROSTER_KINDS];
+    struct IndexNode *index_node;
+    struct Stamp *far_stamps;
+    double residual;
+};
+
+typedef enum { CHAIN_PLAIN, CHAIN_USER, CHAIN_MATCH } ChainKind;
+
+typedef struct Chain {
+    Transaction *head, *tail;
+    int64_t count;
+    /* A search tree over the members, built when a walk gets long and dropped when the chain empties. */
+    struct IndexNode *index;
+    ChainKind kind;
+} Chain;
+
+typedef struct {
+    struct Link *head, *tail;
+    int64_t count;
+} Roster;
+
+/* One transaction's place on one roster. */
+typedef struct Link {
+    struct Link *next, *previous;
+    struct Link *next_of_transaction;
+    Transaction *transaction;
+    Roster *roster;
+    bool carries_on, was_removed; /* on an interrupt chain: FUNAVAIL's CO and RE */
+} Link;

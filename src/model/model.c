@@ -1,0 +1,3 @@
+#include "model/model.h"
+
+const Outline *model_outline(const Model *model) { return &model->outline; }

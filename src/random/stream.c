@@ -1,0 +1,121 @@
+#include "random/stream.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* The finaliser of SplitMix64 (Steele, Lea and Flood 2014), a bijection. */
+static uint64_t mix(uint64_t word) {
+    word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;
+    word = (word ^ word >> 27) * 0x94d049bb133111eb;
+    return word ^ word >> 31;
+}
+
+uint64_t text_digest(const char *text) {
+    uint64_t digest = 0x9e3779b97f4a7c15;
+    for (; *text; text++) digest = mix(digest + (unsigned char)*text);
+    return digest;
+}
+
+/* Related states or stream selectors give correlated PCG streams, so every part of the key reaches both.
+ * The Feistel rounds are a bijection: two keys of one site never share their four words. */
+void stream_seed(Pcg *pcg, const StreamKey *key) {
+    const uint64_t golden = 0x9e3779b97f4a7c15;
+    uint64_t a = mix(key->seed + golden), b = mix(key->replication + 2 * golden);
+    uint64_t c = mix((key->generator << 32 ^ key->multiplier) + 3 * golden), d = key->site;
+    a ^= mix(b + d);
+    c ^= mix(b - d);
+    b ^= mix(a + c);
+    d ^= mix(a - c);
+    const uint64_t words[4] = {a ^ mix(b + d), b, c ^ mix(b - d), d};
+    pcg_seed(pcg, words);
+}
+
+/* The top 52 bits, as the midpoint of their cell. */
+static inline double unit(uint64_t word) {
+    uint64_t bits = word >> 12 | 0x3ff0000000000000;
+    double from_one;
+    memcpy(&from_one, &bits, sizeof from_one);
+    return from_one - (1 - 0x1p-53);
+}
+
+static uint64_t next_word(Pcg *pcg) {
+    uint64_t word;
+    pcg_fill(pcg, &word, 1);
+    return word;
+}
+
+/* Marsaglia and Tsang (2000), with the layer and the abscissa taken from separate bits. */
+enum { LAYERS = 256 };
+
+typedef struct {
+    double edge[LAYERS + 1], height[LAYERS + 1];
+} Ziggurat;
+
+static Ziggurat exponential_layers, normal_layers;
+static pthread_once_t layers_built = PTHREAD_ONCE_INIT;
+
+static double density(bool normal, double x) { return exp(normal ? -x * x / 2 : -x); }
+
+static void build(Ziggurat *layers, bool normal, double tail_start, double tail_area) {
+    double layer_area = tail_start * density(normal, tail_start) + tail_area;
+    layers->edge[0] = layer_area / density(normal, tail_start);
+    layers->edge[1] = tail_start;
+    for (int i = 2; i < LAYERS; i++) {
+        double below = layers->edge[i - 1];
+        double exponent = -log(layer_area / below + density(normal, below));
+        layers->edge[i] = normal ? sqrt(2 * exponent) : exponent;
+    }
+    for (int i = 0; i <= LAYERS; i++) layers->height[i] = density(normal, layers->edge[i]);
+}
+
+static void build_layers(void) {
+    const double exponential_tail = 7.69711747013104972, normal_tail = 3.6541528853610088;
+    build(&exponential_layers, false, exponential_tail, exp(-exponential_tail));
+    build(&normal_layers, true, normal_tail, sqrt(M_PI / 2) * erfc(normal_tail / M_SQRT2));
+}
+
+static double beyond(Pcg *pcg, bool normal, double start) {
+    for (;;) {
+        double excess = -log(unit(next_word(pcg)));
+        if (!normal) return start + excess;
+        excess /= start;
+        if (-2 * log(unit(next_word(pcg))) > excess * excess) return start + excess;
+    }
+}
+
+/* Finishes a draw whose first point fell outside its layer's core. */
+static double outside_core(Pcg *pcg, const Ziggurat *layers, bool normal, uint64_t word) {
+    for (;; word = next_word(pcg)) {
+        unsigned layer = word % LAYERS;
+        double x = unit(word) * layers->edge[layer];
+        if (x < layers->edge[layer + 1]) return x;
+        if (layer == 0) return beyond(pcg, normal, layers->edge[1]);
+        double low = layers->height[layer], high = layers->height[layer + 1];
+        if (low + (high - low) * unit(next_word(pcg)) < density(normal, x)) return x;
+    }
+}
+
+static inline void climb(Pcg *pcg, const Ziggurat *layers, bool normal, const uint64_t *words, double *batch) {
+    for (int i = 0; i < STREAM_BATCH; i++) {
+        unsigned layer = words[i] % LAYERS;
+        double x = unit(words[i]) * layers->edge[layer];
+        if (__builtin_expect(x >= layers->edge[layer + 1], 0)) x = outside_core(pcg, layers, normal, words[i]);
+        batch[i] = normal ? x * (1 - (int)(words[i] / LAYERS % 2 * 2)) : x;
+    }
+}
+
+void stream_fill(Pcg *pcg, Variate variate, double batch[STREAM_BATCH]) {
+    uint64_t words[STREAM_BATCH];
+    pcg_fill(pcg, words, STREAM_BATCH);
+    if (variate == VARIATE_UNIFORM) {
+        for (int i = 0; i < STREAM_BATCH; i++) batch[i] = unit(words[i]);
+        return;
+    }
+    pthread_once(&layers_built, build_layers);
+    if (variate == VARIATE_NORMAL)
+        climb(pcg, &normal_layers, true, words, batch);
+    else
+        climb(pcg, &exponential_layers, false, words, batch);
+}
