@@ -16,6 +16,15 @@ typedef struct FileService FileService;
 typedef enum { NEGATIVE_DELAY_STOP, NEGATIVE_DELAY_ZERO, NEGATIVE_DELAY_REDRAW } NegativeDelay;
 typedef enum { STREAM_TRANSFER, STREAM_GENERATE, STREAM_ADVANCE, STREAM_TIES, STREAM_USE_COUNT } StreamUse;
 
+/* Past any of these a replication ends in an error stop that names the option. */
+typedef struct {
+    uint64_t memory;        /* --max-memory: bytes that one Simulation may hold */
+    uint64_t transactions;  /* --max-transactions: alive at once */
+    uint64_t stalled_steps; /* --max-stalled-steps: with neither the clock nor the count moving */
+    uint64_t idle_steps;    /* --max-idle-steps: with the termination count not moving, and no --until */
+    int depth;              /* --max-depth: of calls among variables, functions and procedures */
+} Limits;
+
 typedef struct {
     uint64_t seed;
     int64_t start; /* the reporting START's count; 0 keeps the model's */
@@ -29,6 +38,7 @@ typedef struct {
     /* If positive, Observer.probe is called at each multiple of this clock interval. */
     double probe_interval;
     const FileService *files; /* NULL makes OPEN of a file an error stop */
+    Limits limits;
 } RunSettings;
 
 RunSettings run_settings_default(void);

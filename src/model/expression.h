@@ -10,6 +10,8 @@ enum { ANY_COUNT = 255 };
     X(CONSTANT, op_constant, NULL, 0, 0) \
     /* index: the Keyword */ \
     X(KEYWORD, op_constant, NULL, 0, 0) \
+    /* index: for console_string */ \
+    X(TYPED_STRING, op_typed_string, NULL, 0, 0) \
     /* index: in RunSettings.settings */ \
     X(SETTING, op_setting, NULL, 0, 0) \
     X(NAME, op_name, NULL, 0, 0) \

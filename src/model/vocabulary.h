@@ -76,6 +76,7 @@ typedef enum {
     KEYWORD_ZERO,
     KEYWORD_ADD,
     KEYWORD_SUBTRACT,
+    KEYWORD_PER_MILLE, /* a TRANSFER fraction written as a dot and an SNA */
 } Keyword;
 
 static inline EntityKind attribute_kind(Attribute attribute) {

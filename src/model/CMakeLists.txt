@@ -1,0 +1,1 @@
+target_sources(gpssmc_core PRIVATE model.c statistics.c value.c vocabulary.c)
