@@ -22,6 +22,7 @@ Lehmer *lehmer_for(Simulation *sim, int generator) {
 
 static Stream *put_in_use(Simulation *sim, Stream *stream, int generator) {
     stream->generator = generator;
+    stream->control = stream->draws = 0;
     stream->in_use = true;
     stream->next_in_use = sim->streams_in_use;
     return sim->streams_in_use = stream;
@@ -75,7 +76,6 @@ void draws_reseed(Simulation *sim, int generator, uint32_t multiplier) {
 void draws_reset(Simulation *sim) {
     for (Stream *stream = sim->streams_in_use; stream; stream = stream->next_in_use) {
         stream->left = 0;
-        stream->control = stream->draws = 0;
         stream->in_use = stream->seeded = false;
     }
     sim->streams_in_use = NULL;

@@ -75,6 +75,10 @@ typedef struct {
     int order;
 } UserChain;
 
+INLINE UserChain *user_chain_of(Chain *members) {
+    return (UserChain *)((char *)members - offsetof(UserChain, members));
+}
+
 typedef struct {
     Entity entity;
     Roster members;

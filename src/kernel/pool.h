@@ -37,7 +37,7 @@ INLINE Transaction *new_transaction(Simulation *sim, int priority) {
 }
 
 INLINE void destroy_transaction(Simulation *sim, Transaction *x) {
-    bool entangled = (USES(PREEMPTION) && x->links[ROSTER_INTERRUPT]) || (USES(GROUPS) && x->links[ROSTER_GROUP]) ||
+    bool entangled = is_preempted(x) || (USES(GROUPS) && x->links[ROSTER_GROUP]) ||
                      (USES(LOOKUP) && sim->traffic.indexed) || (USES(BLOCK_STATE) && x->duties);
     if (unlikely(entangled || x->owned || x->far_stamps || x->life == UINT32_MAX)) note_death(sim, x);
     x->life++;
@@ -60,7 +60,7 @@ INLINE void write_cell(Simulation *sim, Transaction *x, int cell, Value value) {
 double *SHARED(far_stamp)(Simulation *sim, Transaction *x, const Queue *queue, double otherwise);
 
 /* Gives `copy` the parameters of `original`, but not its time stamps. */
-void copy_parameters(Simulation *sim, Transaction *copy, const Transaction *original);
+void SHARED(copy_parameters)(Simulation *sim, Transaction *copy, const Transaction *original);
 
 /* The type of a Cell that is a time stamp. */
 enum { CELL_STAMP = VALUE_UNREACHED };

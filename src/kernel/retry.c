@@ -2,7 +2,9 @@
 #include "kernel/blocks/routing.h"
 #include "kernel/pool.h"
 
-void wake(Simulation *sim, const Roster *retry) {
+void wake(Simulation *sim, Roster *retry) {
+    if (!retry->has_sleepers) return;
+    retry->has_sleepers = false;
     for (const Link *link = retry->head; link; link = link->next)
         if (link->transaction->whereabouts == BLOCKED) make_ready(sim, link->transaction);
 }
@@ -16,7 +18,7 @@ void grow_watched(Simulation *sim) {
 int refuse_until_change(Simulation *sim, Transaction *x) {
     x->delayed = true;
     if (x->duties & DUTY_TRIAL) {
-        int candidate = next_candidate(sim, x);
+        int candidate = next_candidate(sim);
         if (candidate) return candidate;
         x->duties &= (uint8_t)~DUTY_TRIAL;
         x->destination = sim->trial.transfer->self;
@@ -30,6 +32,8 @@ int refuse_until_change(Simulation *sim, Transaction *x) {
         roster_add(sim, sim->watched[i], ROSTER_RETRY, x);
         if (sim->watched[i] == &sim->traffic.clock_waiters) set_horizon(sim);
     }
+    for (Link *link = x->links[ROSTER_RETRY]; link; link = link->next_of_transaction)
+        link->roster->has_sleepers = true;
     sim->watched_count = 0;
     x->duties |= DUTY_RETRY;
     x->whereabouts = BLOCKED;
@@ -40,8 +44,8 @@ void move_resident(Simulation *sim, int from, int to) {
     BlockState *left = &sim->blocks[from], *entered = &sim->blocks[to];
     left->residents--;
     entered->residents++;
-    if (unlikely(left->retry.head)) wake(sim, &left->retry);
-    if (unlikely(entered->retry.head)) wake(sim, &entered->retry);
+    wake(sim, &left->retry);
+    wake(sim, &entered->retry);
 }
 
 void count_residents(Simulation *sim) {

@@ -6,41 +6,14 @@
 
 #include "kernel/blocks/families.h"
 #include "kernel/draws.h"
-#include "kernel/expressions/strings.h"
 #include "kernel/integration.h"
 #include "kernel/level.h"
 #include "kernel/measurement.h"
 #include "kernel/pool.h"
-#include "kernel/record.h"
-
-enum { FUEL = 4096 };
-
-void keep_house(Simulation *sim) {
-    sim->fuel = sim->halted ? -1 : FUEL;
-    if (sim->observer.carry_on && !sim->observer.carry_on(sim->observer.context))
-        longjmp(sim->escape, ESCAPE_ABANDON);
-    if (sim->clock != sim->clock_at_housekeeping || sim->termination_count != sim->count_at_housekeeping)
-        sim->stalled_steps = 0;
-    sim->clock_at_housekeeping = sim->clock;
-    sim->count_at_housekeeping = sim->termination_count;
-    sim->stalled_steps += FUEL;
-    if (sim->stalled_steps > sim->settings.limits.stalled_steps)
-        stop(sim, "%llu steps have passed with neither the clock nor the termination count moving, so this is a "
-                  "loop in no time; --max-stalled-steps raises the limit",
-             (unsigned long long)sim->settings.limits.stalled_steps);
-    /* Inside a call, half-evaluated expressions hold strings that nothing else refers to. */
-    if (sim->replication.depth == sim->replication.depth_at_start) strings_collect(sim);
-    future_tune(sim);
-}
-
-bool keep_house_at_rest(Simulation *sim) {
-    if (sim->moving && !sim->moving->number) sim->moving = NULL;
-    keep_house(sim);
-    return !sim->halted && !sim->engine_changed;
-}
+#include "kernel/record/record.h"
 
 void set_horizon(Simulation *sim) {
-    bool every_move = sim->traffic.clock_waiters.head || sim->replication.integration;
+    bool every_move = sim->traffic.clock_waiters.head || sim->replication.integrates;
     double next = sim->warmup_due < sim->until_due ? sim->warmup_due : sim->until_due;
     if (sim->probe_due < next) next = sim->probe_due;
     sim->horizon = every_move ? -INFINITY : next < DBL_MAX ? next : DBL_MAX;
@@ -52,7 +25,7 @@ Transaction *cross_horizon(Simulation *sim) {
     for (;; burn_fuel(sim)) {
         double mark = fmin(sim->warmup_due, fmin(sim->probe_due, sim->until_due)), started = sim->clock;
         double due = future_first(sim)->due, target = fmin(due, mark);
-        bool crossed = sim->replication.integration && integrate_until(sim, target);
+        bool crossed = sim->replication.integrates && integrate_until(sim, target);
         if (!crossed && target > DBL_MAX)
             stop(sim, "no transaction is left to move, and the termination count is still %lld",
                  (long long)sim->termination_count);
@@ -147,6 +120,7 @@ bool displace(Simulation *sim, Transaction *x, int destination) {
     x->duties &= (uint8_t)~DUTY_RETRY;
     x->retries = false;
     x->destination = destination;
+    if (x == sim->moving) return false;
     if (was_in_future) {
         x->residual = x->due - sim->clock;
         future_remove(sim, x);
@@ -156,7 +130,7 @@ bool displace(Simulation *sim, Transaction *x, int destination) {
         chain_remove(sim, chain, x);
         if (chain->kind == CHAIN_MATCH) note_displaced_relative(sim, chain);
         if (chain->kind == CHAIN_USER) {
-            UserChain *owner = (UserChain *)((char *)chain - offsetof(UserChain, members));
+            UserChain *owner = user_chain_of(chain);
             level_lower(&owner->length, sim->clock, 1);
             changed(sim, &owner->entity);
         }

@@ -11,7 +11,7 @@
 
 enum { REST = 0, HALT = -1 };
 
-/* Burns a new load of fuel's worth of checks: limits, cancellation, tuning. */
+/* Checks limits and cancellation, tunes, and refills the fuel. */
 void SHARED(keep_house)(Simulation *sim);
 /* The same between transactions. False if the engine must return. */
 bool SHARED(keep_house_at_rest)(Simulation *sim);
@@ -23,18 +23,18 @@ int SHARED(yield_if_outranked)(Simulation *sim, Transaction *x, int next);
 void SHARED(perform_duties)(Simulation *sim, Transaction *x, int block);
 
 /* Puts the blocked members of a retry chain on the current chain. */
-void SHARED(wake)(Simulation *sim, const Roster *retry);
+void SHARED(wake)(Simulation *sim, Roster *retry);
 void SHARED(grow_watched)(Simulation *sim);
 /* Refuses a transaction because of the watched entities: it tries its next candidate, or blocks. */
 int SHARED(refuse_until_change)(Simulation *sim, Transaction *x);
 
 /* Takes a transaction from wherever it rests and sends it to a block. True if it was on the future chain,
- * in which case its `residual` is set. */
+ * in which case its `residual` is set. For the moving one it only sets the destination. */
 bool displace(Simulation *sim, Transaction *x, int destination);
 
 /* Brings BlockState.residents up to date. It is only kept so if the model USES_BLOCK_STATE. */
 void count_residents(Simulation *sim);
-void move_resident(Simulation *sim, int from, int to);
+void SHARED(move_resident)(Simulation *sim, int from, int to);
 void set_horizon(Simulation *sim);
 
 INLINE const Block *block_at(const Simulation *sim, int self) {
@@ -44,12 +44,12 @@ INLINE const Block *block_at(const Simulation *sim, int self) {
 
 /* Puts a transaction on the current chain, behind its peers. */
 INLINE void make_ready(Simulation *sim, Transaction *x) {
-    chain_insert_by_key(sim, &sim->traffic.current, x, x->priority);
+    chain_insert_by_key(sim, &sim->traffic.current, x, priority_of(x));
     if (USES(ORDER) && sim->moving && x->priority > sim->moving->priority) sim->outranked = true;
 }
 
-INLINE void changed(Simulation *sim, const Entity *entity) {
-    if (USES(RETRY) && unlikely(entity->retry.head)) wake(sim, &entity->retry);
+INLINE void changed(Simulation *sim, Entity *entity) {
+    if (USES(RETRY) && unlikely(entity->retry.has_sleepers)) wake(sim, &entity->retry);
 }
 
 INLINE void watch(Simulation *sim, Roster *retry) {

@@ -44,7 +44,9 @@ typedef struct {
     double chance, variance; /* of exits[1], summed over the decisions of a computed fraction */
     double transit;          /* the sum of M1 at a TERMINATE */
     int64_t residents;       /* W; see count_residents */
+    int64_t created;         /* by a GENERATE with a limit */
     int64_t negative_delays;
+    struct Route *last_route;
     Roster retry;
 } BlockState;
 
@@ -61,6 +63,15 @@ typedef struct {
     int candidate, last, step;
     int exit; /* counts the candidates from 0 */
 } Trial;
+
+/* See housekeeping.c. */
+typedef struct {
+    double clock;              /* at the last round */
+    int64_t termination_count; /* likewise */
+    uint64_t stalled_steps, idle_steps;
+    double halfway_clock;
+    uint64_t halfway_scheduled;
+} Progress;
 
 /* What CLEAR takes back. */
 typedef struct {
@@ -90,11 +101,12 @@ typedef struct {
     uint32_t multipliers[SEEDED_GENERATORS + 1];
     struct Strings *strings;
     struct DataFile *files;
-    struct Integration *integration;
+    bool integrates;
     int report_count;
     int depth, height; /* of calls, and of the expression trees open in them */
     int depth_at_start; /* that of the call that gave the present START */
-    bool running, conducting, moved_since_report, count_ran_out, storages_changed, warned_of_owner;
+    bool running, script_over, moved_since_report, count_ran_out, storages_changed, warned_of_owner;
+    uint64_t probes;
     uint64_t starts;
 } Replication;
 
@@ -124,9 +136,7 @@ struct Simulation {
     double reset_time, window_start;
     double warmup_due, until_due, probe_due; /* infinity when there is none to come */
     int64_t steps_left;
-    double clock_at_housekeeping;
-    int64_t count_at_housekeeping;
-    uint64_t stalled_steps;
+    Progress progress;
     Stream *streams_in_use;
     Place command_place, statement_place;
 
@@ -147,6 +157,7 @@ struct Simulation {
     int *automatic_names; /* by automatic number */
     int name_count;
     struct Recorder *recorder;
+    struct Integrator *integrator;
     struct Console *console;
     Stop stop;
     jmp_buf escape;

@@ -55,6 +55,9 @@ struct Transaction {
     double residual;
 };
 
+INLINE int priority_of(const Transaction *x) { return USES(ORDER) ? x->priority : 0; }
+INLINE bool is_preempted(const Transaction *x) { return USES(PREEMPTION) && unlikely(x->links[ROSTER_INTERRUPT]); }
+
 typedef enum { CHAIN_PLAIN, CHAIN_USER, CHAIN_MATCH } ChainKind;
 
 typedef struct Chain {
@@ -67,7 +70,8 @@ typedef struct Chain {
 
 typedef struct {
     struct Link *head, *tail;
-    int64_t count;
+    int count;
+    bool has_sleepers; /* on a retry chain: a member may have blocked since the last waking */
 } Roster;
 
 /* One transaction's place on one roster. */

@@ -12,6 +12,7 @@ Value SHARED(op_close)(Simulation *sim, const Expr *expr);
 Value SHARED(op_read)(Simulation *sim, const Expr *expr);
 Value SHARED(op_write)(Simulation *sim, const Expr *expr);
 Value SHARED(op_seek)(Simulation *sim, const Expr *expr);
+Value SHARED(op_typed_string)(Simulation *sim, const Expr *expr);
 Value SHARED(op_docommand)(Simulation *sim, const Expr *expr);
 Value SHARED(op_anova)(Simulation *sim, const Expr *expr);
 Value SHARED(op_effects)(Simulation *sim, const Expr *expr);

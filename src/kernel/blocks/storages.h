@@ -1,0 +1,73 @@
+/* Storages: ENTER, LEAVE and outages. */
+#pragma once
+
+#include "kernel/expressions/evaluate.h"
+#include "kernel/level.h"
+
+INLINE bool is_unavailable(const Storage *storage) { return USES(OUTAGES) && storage->unavailable; }
+
+INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
+    Storage *storage = entity_of(sim, KIND_STORAGE, block->operands[A]);
+    int64_t demand = units_of(sim, block->operands[B]);
+    if (demand > storage->capacity - storage->used.content || is_unavailable(storage)) {
+        if (unlikely(demand > storage->capacity))
+            stop(sim, "ENTER asks for %lld units, but storage %s has only %lld in all", (long long)demand,
+                 label_of(sim, &storage->entity).text, (long long)storage->capacity);
+        x->demand = demand;
+        return refuse_onto(sim, x, &storage->entity, &storage->delay, priority_of(x));
+    }
+    admit(sim, x, block);
+    level_raise(&storage->used, sim->clock, demand);
+    changed(sim, &storage->entity);
+    return block->next;
+}
+
+/* First fit with skip. A demand of 0 waits only during an outage, so LEAVE need not look at a full storage. */
+INLINE void fill_storage(Simulation *sim, Storage *storage, int64_t least_room) {
+    for (Transaction *x; (x = storage->delay.head);) {
+        int64_t room = storage->capacity - storage->used.content;
+        if (room < least_room) return;
+        if (likely(x->demand <= room)) {
+            chain_pop(sim, &storage->delay);
+        } else {
+            x = chain_first_fit(sim, &storage->delay, room);
+            if (!x) return;
+            chain_remove(sim, &storage->delay, x);
+        }
+        level_raise(&storage->used, sim->clock, x->demand);
+        admit_waiter(sim, x);
+    }
+}
+
+INLINE int run_leave(Simulation *sim, Transaction *x, const Block *block) {
+    admit(sim, x, block);
+    Storage *storage = entity_of(sim, KIND_STORAGE, block->operands[A]);
+    int64_t units = units_of(sim, block->operands[B]), left = storage->used.content - units;
+    if (unlikely(left < 0))
+        stop(sim, "LEAVE frees %lld units, but storage %s has only %lld in use", (long long)units,
+             label_of(sim, &storage->entity).text, (long long)storage->used.content);
+    level_set(&storage->used, sim->clock, left);
+    storage->min = left < storage->min ? left : storage->min;
+    if (!is_unavailable(storage)) fill_storage(sim, storage, 1);
+    changed(sim, &storage->entity);
+    return block->next;
+}
+
+INLINE int set_availability(Simulation *sim, Transaction *x, const Block *block, bool unavailable) {
+    admit(sim, x, block);
+    Storage *storage = entity_of(sim, KIND_STORAGE, block->operands[A]);
+    if (storage->unavailable == unavailable) return block->next;
+    storage->unavailable = unavailable;
+    level_set(&storage->down, sim->clock, unavailable);
+    if (!unavailable) fill_storage(sim, storage, 0);
+    changed(sim, &storage->entity);
+    return block->next;
+}
+
+INLINE int run_sunavail(Simulation *sim, Transaction *x, const Block *block) {
+    return set_availability(sim, x, block, true);
+}
+
+INLINE int run_savail(Simulation *sim, Transaction *x, const Block *block) {
+    return set_availability(sim, x, block, false);
+}

@@ -1,0 +1,56 @@
+#include "kernel/blocks/user_chains.h"
+
+/* Values of UserChain.order. A member's key keeps while it waits, so the chain need not be read afresh. */
+enum { UNORDERED, BY_PRIORITY, BY_TRANSIT_TIME, BY_PARAMETER };
+
+static double number_for(Simulation *sim, Transaction *member, const Expr *expr) {
+    Transaction *subject = sim->subject;
+    sim->subject = member;
+    double number = number_of(sim, expr);
+    sim->subject = subject;
+    return number;
+}
+
+static int lasting_order(Simulation *sim, const Expr *order) {
+    if (order->op == OP_ATTRIBUTE)
+        return order->index == SNA_PR ? BY_PRIORITY : order->index == SNA_M1 ? BY_TRANSIT_TIME : UNORDERED;
+    if (order->op != OP_PARAMETER || !order->arguments[0]->binding) return UNORDERED;
+    return BY_PARAMETER + ((Parameter *)entity_of(sim, KIND_PARAMETER, order->arguments[0]))->cell;
+}
+
+/* A parameter sorts upwards, and anything else downwards. */
+void link_in_order(Simulation *sim, Transaction *x, UserChain *chain, const Expr *order) {
+    double sign = order->op == OP_PARAMETER ? -1 : 1, key = sign * number_of(sim, order);
+    int lasting = lasting_order(sim, order);
+    chain->order = !chain->members.head || chain->order == lasting ? lasting : UNORDERED;
+    if (chain->order != UNORDERED) {
+        chain_insert_by_key(sim, &chain->members, x, lasting == BY_TRANSIT_TIME ? -x->mark : key);
+        return;
+    }
+    Transaction *member = chain->members.head;
+    while (member && sign * number_for(sim, member, order) >= key) member = member->next;
+    chain_insert_after(sim, &chain->members, member ? member->previous : chain->members.tail, x);
+}
+
+static bool member_matches(Simulation *sim, const Block *block, Transaction *member, double reference) {
+    const Expr *condition = block->operands[D];
+    if (condition->op == OP_ATTRIBUTE && condition->index == SNA_BV) return number_for(sim, member, condition) != 0;
+    Transaction *active = sim->subject;
+    sim->subject = member;
+    const Parameter *parameter = entity_of(sim, KIND_PARAMETER, condition);
+    sim->subject = active;
+    if (!block->operands[E]) reference = specified(sim, parameter_value(sim, active, parameter)).number;
+    return holds(block->mode, specified(sim, parameter_value(sim, member, parameter)).number, reference);
+}
+
+int64_t unlink_matching(Simulation *sim, const Block *block, UserChain *chain, int64_t limit, int destination) {
+    double reference = number_or(sim, block->operands[E], 0);
+    int64_t count = 0;
+    for (Transaction *member = chain->members.head, *next; member && count < limit; member = next) {
+        next = member->next;
+        if (!member_matches(sim, block, member, reference)) continue;
+        unlink_member(sim, chain, member, destination);
+        count++;
+    }
+    return count;
+}
