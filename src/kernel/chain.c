@@ -21,7 +21,8 @@ static uint64_t rank(const IndexNode *node) {
 static bool update(IndexNode *node) {
     int64_t least = node->demand, old = node->least_demand;
     for (int side = LEFT; side <= RIGHT; side++)
-        if (node->child[side] && node->child[side]->least_demand < least) least = node->child[side]->least_demand;
+        if (node->child[side] && node->child[side]->least_demand < least)
+            least = node->child[side]->least_demand;
     node->least_demand = least;
     return least != old;
 }
@@ -77,7 +78,9 @@ static void build_index(Simulation *sim, Chain *chain) {
     for (Transaction *x = chain->head; x; x = x->next) index_insert(sim, chain, x);
 }
 
-static bool above(double member, double key, bool strictly) { return strictly ? member > key : member >= key; }
+static bool above(double member, double key, bool strictly) {
+    return strictly ? member > key : member >= key;
+}
 
 Transaction *chain_last_above(Simulation *sim, Chain *chain, double key, bool strictly) {
     if (!chain->head || !above(chain->head->key, key, strictly)) return NULL;

@@ -47,7 +47,9 @@ INLINE void chain_unlink(Simulation *sim, Chain *chain, Transaction *x, Transact
     if (unlikely(chain->index)) index_remove(sim, chain, x);
 }
 
-INLINE void chain_remove(Simulation *sim, Chain *chain, Transaction *x) { chain_unlink(sim, chain, x, x->previous); }
+INLINE void chain_remove(Simulation *sim, Chain *chain, Transaction *x) {
+    chain_unlink(sim, chain, x, x->previous);
+}
 
 /* The chain must not be empty. */
 INLINE Transaction *chain_pop(Simulation *sim, Chain *chain) {

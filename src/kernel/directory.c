@@ -45,7 +45,8 @@ static Entity *create(Simulation *sim, EntityKind kind, int number, int name) {
     entity->number = number;
     entity->name = name;
     map_add(sim, &replication->arena, &replication->directory, directory_key(kind, number), entity);
-    *(replication->last_entity ? &replication->last_entity->next_created : &replication->first_entity) = entity;
+    *(replication->last_entity ? &replication->last_entity->next_created : &replication->first_entity) =
+        entity;
     replication->last_entity = entity;
     if (kind == KIND_PARAMETER) ((Parameter *)entity)->cell = replication->cell_count++;
     if (kind == KIND_USERCHAIN) ((UserChain *)entity)->members.kind = CHAIN_USER;
@@ -82,7 +83,9 @@ Entity *select_entity(Simulation *sim, EntityKind kind, const Expr *operand) {
     return bind(sim, kind, operand, false);
 }
 
-Entity *declare_entity(Simulation *sim, EntityKind kind, const Expr *label) { return bind(sim, kind, label, true); }
+Entity *declare_entity(Simulation *sim, EntityKind kind, const Expr *label) {
+    return bind(sim, kind, label, true);
+}
 
 int automatic_name(const Simulation *sim, int number) {
     int index = number - FIRST_AUTOMATIC_NUMBER;

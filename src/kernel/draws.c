@@ -47,7 +47,8 @@ double draw_slowly(Simulation *sim, int site, int generator, Variate variate, ui
     if (unlikely(sim->settings.gpss_world_random)) {
         Lehmer *lehmer = lehmer_for(sim, generator);
         /* A hair above k / resolution, so that scaling it back and truncating gives k despite rounding. */
-        return resolution ? (lehmer_below(lehmer, resolution) + 1e-6) / resolution : lehmer_variate(lehmer, variate);
+        return resolution ? (lehmer_below(lehmer, resolution) + 1e-6) / resolution
+                          : lehmer_variate(lehmer, variate);
     }
     Stream *stream = stream_for(sim, site, generator);
     if (!stream->seeded) {

@@ -127,7 +127,7 @@ typedef struct {
 
 typedef struct {
     Entity entity;
-    struct Lines *lines; /* NULL while closed */
+    struct Lines *lines;   /* NULL while closed */
     struct DataFile *file; /* NULL for a stream in memory */
     int64_t position;
     int error;

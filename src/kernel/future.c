@@ -32,7 +32,8 @@ static void sift_up(Future *future, int hole, HeapEntry entry) {
 
 void future_heap_add(Simulation *sim, Transaction *x) {
     Future *future = &sim->future;
-    future->heap = heap_reserve(sim, &sim->heap, future->heap, (size_t)future->heap_count + 2, sizeof(HeapEntry));
+    future->heap =
+        heap_reserve(sim, &sim->heap, future->heap, (size_t)future->heap_count + 2, sizeof(HeapEntry));
     sift_up(future, ++future->heap_count, (HeapEntry){x->due, x});
     future->heap_due = future->heap[1].due;
 }
@@ -120,7 +121,8 @@ void future_remove(Simulation *sim, Transaction *x) {
     *link = x->next;
     if (!on_wheel) return;
     future->on_wheel--;
-    if (future->buckets[bucket] == &future->never) future->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
+    if (future->buckets[bucket] == &future->never)
+        future->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
 }
 
 static Transaction *push_all(Transaction *list, const Transaction *end, Transaction *pile) {
@@ -171,7 +173,8 @@ static void rebuild(Simulation *sim, double scale, uint64_t buckets) {
     if (buckets > future->mask + 1) {
         future->occupied = heap_reserve(sim, &sim->heap, future->occupied, buckets / 64, sizeof(uint64_t));
         future->buckets = heap_reserve(sim, &sim->heap, future->buckets, buckets, sizeof(Transaction *));
-        for (uint64_t i = future->mask ? future->mask + 1 : 0; i < buckets; i++) future->buckets[i] = &future->never;
+        for (uint64_t i = future->mask ? future->mask + 1 : 0; i < buckets; i++)
+            future->buckets[i] = &future->never;
     }
     Transaction *pile = drain(future);
     future->scale = scale;

@@ -64,8 +64,8 @@ INLINE Transaction *future_turn_wheel(Future *future) {
     uint64_t tick = future->cursor, word_mask = future->mask / 64, bits;
     for (;; tick += 64) {
         uint64_t word = tick / 64, shift = tick % 64;
-        bits = future->occupied[word & word_mask] >> shift |
-               future->occupied[(word + 1) & word_mask] << 1 << (63 - shift);
+        bits = future->occupied[word & word_mask] >> shift | future->occupied[(word + 1) & word_mask]
+                                                                 << 1 << (63 - shift);
         if (likely(bits)) break;
     }
     tick += (uint64_t)__builtin_ctzll(bits);
@@ -82,7 +82,8 @@ INLINE Transaction *future_turn_wheel(Future *future) {
     return future->near = list;
 }
 
-/* The earliest, still at the head of the near list with all that are due with it; `never` if there is none. */
+/* The earliest, still at the head of the near list with all that are due with it; `never` if there is none.
+ */
 INLINE Transaction *future_first(Simulation *sim) {
     Future *future = &sim->future;
     Transaction *first = future->near;

@@ -11,7 +11,8 @@ static bool has_timer(const Simulation *sim) {
     for (size_t i = 0; i < sim->traffic.fresh; i++) {
         const Transaction *x = pool_at(sim, i);
         if (x->whereabouts != IN_FUTURE) continue;
-        if (x->scheduled < progress->halfway_scheduled || x->due - sim->clock > sim->clock - progress->halfway_clock)
+        if (x->scheduled < progress->halfway_scheduled ||
+            x->due - sim->clock > sim->clock - progress->halfway_clock)
             return true;
     }
     return false;
@@ -27,20 +28,23 @@ static void check_progress(Simulation *sim) {
     progress->termination_count = sim->termination_count;
     if (progress->stalled_steps > limits->stalled_steps)
         stop(sim,
-             "%llu steps have passed with neither the clock nor the termination count moving, so this is a loop "
+             "%llu steps have passed with neither the clock nor the termination count moving, so this is a "
+             "loop "
              "in no time; --max-stalled-steps raises the limit",
              (unsigned long long)limits->stalled_steps);
     if (progress->idle_steps <= limits->idle_steps / 2) {
         progress->halfway_clock = sim->clock;
         progress->halfway_scheduled = sim->future.added;
     }
-    if (progress->idle_steps <= limits->idle_steps || progress->stalled_steps || !sim->replication.running) return;
+    if (progress->idle_steps <= limits->idle_steps || progress->stalled_steps || !sim->replication.running)
+        return;
     progress->idle_steps = 0;
     if (has_timer(sim)) return;
     sim->moving = NULL;
     sim->statement_place = (Place){0};
     stop(sim,
-         "the termination count has stood at %lld for %llu steps and no timer is pending, so this START may never "
+         "the termination count has stood at %lld for %llu steps and no timer is pending, so this START may "
+         "never "
          "end; --until sets an end, and --max-idle-steps raises the limit",
          (long long)sim->termination_count, (unsigned long long)limits->idle_steps);
 }

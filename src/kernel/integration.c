@@ -109,7 +109,8 @@ static int find_slopes(double time, const double *values, double *slopes, void *
 
 static bool crosses(const Equation *equation, int threshold, double before, double after) {
     double level = equation->thresholds[threshold];
-    return equation->destinations[threshold] && (before < level ? after >= level : before > level && after <= level);
+    return equation->destinations[threshold] &&
+           (before < level ? after >= level : before > level && after <= level);
 }
 
 /* A turn counts too: a step over one could hide two crossings. */
@@ -119,7 +120,8 @@ static bool crosses_or_turns(const Integrator *integrator, Point before, Point a
         for (int threshold = 0; threshold < THRESHOLDS; threshold++) {
             if (crosses(equation, threshold, before.values[i], after.values[i])) return true;
             double ahead = equation->thresholds[threshold] - before.values[i];
-            if (equation->destinations[threshold] && ahead * before.slopes[i] > 0 && ahead * after.slopes[i] < 0)
+            if (equation->destinations[threshold] && ahead * before.slopes[i] > 0 &&
+                ahead * after.slopes[i] < 0)
                 return true;
         }
     }
@@ -130,7 +132,8 @@ static void take_step(Simulation *sim, double time, double step, Point from, Poi
     const Integrator *integrator = sim->integrator;
     const gsl_odeiv2_system system = {find_slopes, NULL, integrator->count, sim};
     memcpy(to.values, from.values, integrator->count * sizeof(double));
-    gsl_odeiv2_step_apply(integrator->stepper, time, step, to.values, errors, from.slopes, to.slopes, &system);
+    gsl_odeiv2_step_apply(integrator->stepper, time, step, to.values, errors, from.slopes, to.slopes,
+                          &system);
 }
 
 /* Takes the longest step up to `most` that is accurate and ends at its first crossing or turn, if any. */
@@ -141,7 +144,8 @@ static double advance(Simulation *sim, double time, double most, Point from, Poi
         proposed = step = fmin(integrator->step, most);
         if (time + step == time && step < most) stop(sim, "the integration cannot keep its accuracy");
         take_step(sim, time, step, from, to, errors);
-        gsl_odeiv2_control_hadjust(integrator->control, integrator->stepper, to.values, errors, to.slopes, &proposed);
+        gsl_odeiv2_control_hadjust(integrator->control, integrator->stepper, to.values, errors, to.slopes,
+                                   &proposed);
         if (proposed < step || step < most) integrator->step = fmin(proposed, DBL_MAX);
     } while (proposed < step);
     if (!crosses_or_turns(integrator, from, to)) return step;

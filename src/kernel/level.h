@@ -20,9 +20,13 @@ INLINE void level_raise(Level *level, double now, int64_t units) {
     level->max = content > level->max ? content : level->max;
 }
 
-INLINE void level_lower(Level *level, double now, int64_t units) { level_set(level, now, level->content - units); }
+INLINE void level_lower(Level *level, double now, int64_t units) {
+    level_set(level, now, level->content - units);
+}
 
-INLINE int64_t level_max(const Level *level) { return level->max > level->early_max ? level->max : level->early_max; }
+INLINE int64_t level_max(const Level *level) {
+    return level->max > level->early_max ? level->max : level->early_max;
+}
 
 /* GPSS World shows 0 for a ratio with nothing below the line. */
 INLINE double ratio_or_zero(double numerator, double denominator) {

@@ -33,4 +33,5 @@ typedef struct Simulation Simulation;
 typedef struct Transaction Transaction;
 
 /* Ends the replication with an error stop at the current block, statement or command. */
-__attribute__((noreturn, cold, format(printf, 2, 3))) void SHARED(stop)(Simulation *sim, const char *format, ...);
+__attribute__((noreturn, cold, format(printf, 2, 3))) void SHARED(stop)(Simulation *sim, const char *format,
+                                                                        ...);

@@ -12,7 +12,8 @@ static void open_level(Level *level, double now) {
 }
 
 static void reset_level(Level *level, double now) {
-    *level = (Level){.content = level->content, .since = now, .entries = level->content, .max = level->content};
+    *level =
+        (Level){.content = level->content, .since = now, .entries = level->content, .max = level->content};
 }
 
 static void restart_levels(Entity *entity, double now, void (*restart)(Level *level, double now)) {
@@ -48,7 +49,8 @@ void open_window(Simulation *sim) {
         if (entity->kind != KIND_TABLE) continue;
         Table *table = (Table *)entity;
         table->early = table->all;
-        memcpy(table->classes + table->class_count, table->classes, (size_t)table->class_count * sizeof(double));
+        memcpy(table->classes + table->class_count, table->classes,
+               (size_t)table->class_count * sizeof(double));
     }
     sim->warmup_due = INFINITY;
     set_horizon(sim);
@@ -98,10 +100,13 @@ static void clear_entity(Entity *entity, bool clears_values) {
     switch (entity->kind) {
     case KIND_FACILITY: *(Facility *)entity = (Facility){.entity = kept}; break;
     case KIND_STORAGE:
-        *storage = (Storage){.entity = kept, .capacity = storage->capacity, .offered.content = storage->capacity};
+        *storage =
+            (Storage){.entity = kept, .capacity = storage->capacity, .offered.content = storage->capacity};
         break;
     case KIND_QUEUE: ((Queue *)entity)->length.content = 0; break;
-    case KIND_USERCHAIN: *(UserChain *)entity = (UserChain){.entity = kept, .members.kind = CHAIN_USER}; break;
+    case KIND_USERCHAIN:
+        *(UserChain *)entity = (UserChain){.entity = kept, .members.kind = CHAIN_USER};
+        break;
     case KIND_GROUP: *(Group *)entity = (Group){.entity = kept}; break;
     case KIND_NUMBERS: *(NumberGroup *)entity = (NumberGroup){.entity = kept}; break;
     default: break;

@@ -23,7 +23,8 @@ enum { FIRST_SLAB = 1 << 14, LARGEST_SLAB = 1 << 22 };
 static void *reallocate(Simulation *sim, void *memory, size_t old_size, size_t header, size_t size) {
     size_t limit = sim->settings.limits.memory;
     if (size > limit || sim->bytes_held - old_size + size > limit)
-        stop(sim, "the replication needs more than %zu MiB of memory; --max-memory raises the limit", limit >> 20);
+        stop(sim, "the replication needs more than %zu MiB of memory; --max-memory raises the limit",
+             limit >> 20);
     void *moved = realloc(memory, header + size);
     if (!moved) stop(sim, "out of memory, with %zu MiB in use", sim->bytes_held >> 20);
     sim->bytes_held += size - old_size;

@@ -29,8 +29,10 @@ static void rewind_lives(Transaction *x) {
 Transaction *pool_take_fresh(Simulation *sim) {
     uint64_t limit = sim->settings.limits.transactions;
     if (sim->traffic.fresh >= limit)
-        stop(sim, "more than %llu transactions are alive at once, so some queue or SPLIT grows without end; "
-                  "--max-transactions raises the limit", (unsigned long long)limit);
+        stop(sim,
+             "more than %llu transactions are alive at once, so some queue or SPLIT grows without end; "
+             "--max-transactions raises the limit",
+             (unsigned long long)limit);
     if (sim->traffic.fresh == sim->pool_size) add_slab(sim);
     Transaction *x = pool_at(sim, sim->traffic.fresh++);
     if (x->life == UINT32_MAX) rewind_lives(x);

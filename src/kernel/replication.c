@@ -48,7 +48,8 @@ static void allocate_tables(Simulation *sim) {
     size_t names = (size_t)model->name_count + 1;
     sim->names = heap_reserve(sim, heap, sim->names, names, sizeof(NameState));
     sim->automatic_names = heap_reserve(sim, heap, sim->automatic_names, names, sizeof(int));
-    sim->bound = heap_reserve(sim, heap, (void *)sim->bound, (size_t)model->binding_count + 1, sizeof(Entity *));
+    sim->bound =
+        heap_reserve(sim, heap, (void *)sim->bound, (size_t)model->binding_count + 1, sizeof(Entity *));
     sim->streams = heap_reserve(sim, heap, sim->streams, (size_t)model->site_count, sizeof(Stream));
     sim->blocks = heap_reserve(sim, heap, sim->blocks, (size_t)model->block_count + 2, sizeof(BlockState));
 }
@@ -74,6 +75,7 @@ static void forget_last_run(Simulation *sim) {
 
 static void finish(Simulation *sim) {
     sim->replication.running = false;
+    sim->replication.finishing = true;
     sim->replication.depth = sim->replication.height = 0;
     sim->moving = sim->subject = NULL;
     sim->halted = sim->watching = false;
@@ -97,7 +99,8 @@ RunOutcome simulation_run(Simulation *sim, const RunSettings *settings, uint64_t
         if (!sim->blocks) allocate_tables(sim);
         forget_last_run(sim);
         for (int i = 0; i < sim->model->procedure_count; i++)
-            if (!sim->names[sim->model->procedures[i].name].automatic) number_name(sim, sim->model->procedures[i].name);
+            if (!sim->names[sim->model->procedures[i].name].automatic)
+                number_name(sim, sim->model->procedures[i].name);
         run_script(sim);
     }
     finish(sim);

@@ -59,8 +59,8 @@ void count_residents(Simulation *sim) {
 static void trace(Simulation *sim, const Transaction *x, int block) {
     const BlockOutline *outline = &sim->model->outline.blocks[block - 1];
     bool labelled = outline->name[0] > '9';
-    journal(sim, "%14.6f  transaction %-6lld block %-4d line %-4d %s%s%s", sim->clock, (long long)x->number, block,
-            outline->place.line, labelled ? outline->name : "", labelled ? " " : "", outline->verb);
+    journal(sim, "%14.6f  transaction %-6lld block %-4d line %-4d %s%s%s", sim->clock, (long long)x->number,
+            block, outline->place.line, labelled ? outline->name : "", labelled ? " " : "", outline->verb);
 }
 
 void perform_duties(Simulation *sim, Transaction *x, int block) {

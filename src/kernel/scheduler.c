@@ -84,7 +84,8 @@ static void sort_by_scheduling(Transaction **tied, int count) {
 Transaction *break_tie(Simulation *sim, Transaction *first) {
     int count = 0;
     for (Transaction *x = first; x->due == sim->clock; x = x->next) count++;
-    Transaction **tied = sim->tied = heap_reserve(sim, &sim->heap, sim->tied, (size_t)count, sizeof(Transaction *));
+    Transaction **tied = sim->tied =
+        heap_reserve(sim, &sim->heap, sim->tied, (size_t)count, sizeof(Transaction *));
     tied[0] = first;
     for (int i = 1; i < count; i++) future_take_first(&sim->future, tied[i] = sim->future.near);
     sim->future.tied += (uint64_t)count - 1;

@@ -9,8 +9,8 @@
 
 /* See future.h. */
 typedef struct {
-    Transaction *near; /* ends with `never` */
-    double scale;      /* ticks in a unit of time; 0 without a wheel */
+    Transaction *near;          /* ends with `never` */
+    double scale;               /* ticks in a unit of time; 0 without a wheel */
     double near_end, wheel_end; /* in ticks */
     double heap_due;            /* of the heap's first, or infinity */
     uint64_t added, removed;
@@ -103,9 +103,10 @@ typedef struct {
     struct DataFile *files;
     bool integrates;
     int report_count;
-    int depth, height; /* of calls, and of the expression trees open in them */
+    int depth, height;  /* of calls, and of the expression trees open in them */
     int depth_at_start; /* that of the call that gave the present START */
-    bool running, script_over, moved_since_report, count_ran_out, storages_changed, warned_of_owner;
+    bool running, script_over, finishing, moved_since_report, count_ran_out, storages_changed,
+        warned_of_owner;
     uint64_t probes;
     uint64_t starts;
 } Replication;
@@ -153,7 +154,7 @@ struct Simulation {
     size_t bytes_held;
     Transaction **pool; /* slabs */
     size_t pool_size;
-    Transaction **tied; /* scratch for shuffling */
+    Transaction **tied;   /* scratch for shuffling */
     int *automatic_names; /* by automatic number */
     int name_count;
     struct Recorder *recorder;

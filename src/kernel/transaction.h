@@ -44,10 +44,10 @@ struct Transaction {
     int priority;
     int owned; /* facilities */
     uint8_t whereabouts, duties;
-    bool delayed;     /* the delay indicator */
-    bool retries;     /* blocked in TRANSFER BOTH or ALL, whose entry is already counted */
-    bool carries_on;  /* may take its facility during the present outage */
-    int heap_index;   /* from 1 while in the future chain's heap */
+    bool delayed;    /* the delay indicator */
+    bool retries;    /* blocked in TRANSFER BOTH or ALL, whose entry is already counted */
+    bool carries_on; /* may take its facility during the present outage */
+    int heap_index;  /* from 1 while in the future chain's heap */
 
     struct Link *links[ROSTER_KINDS];
     struct IndexNode *index_node;
@@ -56,7 +56,9 @@ struct Transaction {
 };
 
 INLINE int priority_of(const Transaction *x) { return USES(ORDER) ? x->priority : 0; }
-INLINE bool is_preempted(const Transaction *x) { return USES(PREEMPTION) && unlikely(x->links[ROSTER_INTERRUPT]); }
+INLINE bool is_preempted(const Transaction *x) {
+    return USES(PREEMPTION) && unlikely(x->links[ROSTER_INTERRUPT]);
+}
 
 typedef enum { CHAIN_PLAIN, CHAIN_USER, CHAIN_MATCH } ChainKind;
 

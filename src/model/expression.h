@@ -99,8 +99,6 @@ typedef enum {
         OP_COUNT
 } Operation;
 
-struct Simulation;
-
 typedef struct Expr {
     Operation op;
     int count; /* of arguments */
@@ -109,8 +107,7 @@ typedef struct Expr {
     /* Where a name or a constant selects an entity, the slot that remembers which one; otherwise 0. */
     int binding;
     int index;
-    int site; /* of a draw */
-    int name; /* what it was written as, if a name; otherwise 0 */
-    /* Set only in the native engine's copy of the record: the same operation with constant operands. */
-    Value (*compiled)(struct Simulation *sim);
+    int site;   /* of a draw */
+    int name;   /* what it was written as, if a name; otherwise 0 */
+    int serial; /* only in the native engine's copy of the record: which compiled function it is */
 } Expr;

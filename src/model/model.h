@@ -119,7 +119,8 @@ struct Model {
     int name_count;
     const Binding *bindings;
     int binding_count;
-    /* Bindings of names with one fixed value, which label their entities' metrics however those are reached. */
+    /* Bindings of names with one fixed value, which label their entities' metrics however those are reached.
+     */
     const int *aliases;
     int alias_count;
     const char *const *strings;

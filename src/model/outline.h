@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     const Source *sources; /* the model, then what it includes */
     int source_count;
-    const char *sha256; /* of all the sources' text */
+    const char *sha256;         /* of all the sources' text */
     const BlockOutline *blocks; /* block number n is blocks[n - 1] */
     int block_count;
     int starts;           /* START commands, with NP or without */

@@ -24,8 +24,8 @@ enum {
     USES_QTABLES = 1 << 8,
     USES_ALL = (1 << 9) - 1,
 
-    VERB_CHOOSES = 1 << 16, /* a routing site, given a destination or two */
-    VERB_NO_NEXT = 1 << 17, /* never falls through to the next block */
+    VERB_CHOOSES = 1 << 16,  /* a routing site, given a destination or two */
+    VERB_NO_NEXT = 1 << 17,  /* never falls through to the next block */
     VERB_LABELLED = 1 << 18, /* a command that defines its label */
 };
 
@@ -51,7 +51,8 @@ enum {
     X(EXECUTE, "EXECUTE", run_execute, "", "Place", 0) \
     X(FAVAIL, "FAVAIL", run_favail, "", "Facility", 0) \
     X(FUNAVAIL, "FUNAVAIL", run_funavail, "", \
-      "Facility word|RE|CO block parameter word|RE|CO block word|RE|CO block", USES_PREEMPTION | USES_OUTAGES) \
+      "Facility word|RE|CO block parameter word|RE|CO block word|RE|CO block", \
+      USES_PREEMPTION | USES_OUTAGES) \
     X(GATE, "GATE", run_gate, "condition", "Value block", VERB_CHOOSES) \
     X(GATHER, "GATHER", run_gather, "", "Number", 0) \
     X(GENERATE, "GENERATE", run_generate, "", "number number number number number", 0) \
@@ -75,7 +76,8 @@ enum {
     X(RELEASE, "RELEASE", run_release, "", "Facility", 0) \
     X(REMOVE, "REMOVE", run_remove, "|" RELATIONS "|MIN|MAX", "Group number|ALL none field value block", \
       VERB_CHOOSES | USES_GROUPS) \
-    X(REMOVE_NUMBER, "REMOVE", run_remove_number, "", "Numbergroup none Value none none block", VERB_CHOOSES) \
+    X(REMOVE_NUMBER, "REMOVE", run_remove_number, "", "Numbergroup none Value none none block", \
+      VERB_CHOOSES) \
     X(RETURN, "RETURN", run_release, "", "Facility", 0) \
     X(SAVAIL, "SAVAIL", run_savail, "", "Storage", 0) \
     X(SAVEVALUE, "SAVEVALUE", run_savevalue, "", "Savevalue+ Value", 0) \
@@ -83,8 +85,8 @@ enum {
       VERB_CHOOSES | USES_GROUPS) \
     X(SEEK, "SEEK", run_seek, "", "Number datastream", 0) \
     X(SEIZE, "SEIZE", run_seize, "", "Facility", 0) \
-    X(SELECT, "SELECT", run_select, RELATIONS "|MIN|MAX|condition", "Parameter Value Value value class block", \
-      VERB_CHOOSES) \
+    X(SELECT, "SELECT", run_select, RELATIONS "|MIN|MAX|condition", \
+      "Parameter Value Value value class block", VERB_CHOOSES) \
     X(SPLIT, "SPLIT", run_split, "", "Number block parameter", 0) \
     X(SUNAVAIL, "SUNAVAIL", run_sunavail, "", "Storage", USES_OUTAGES) \
     X(TABULATE, "TABULATE", run_tabulate, "", "Table number", 0) \
@@ -93,14 +95,17 @@ enum {
     X(TRACE, "TRACE", run_trace, "", "", USES_TRACE) \
     X(TRANSFER, "TRANSFER", run_transfer, "", "none block", VERB_CHOOSES) \
     X(TRANSFER_BOTH, "TRANSFER", run_transfer_both, "", "Word|BOTH block block", VERB_CHOOSES | USES_RETRY) \
-    X(TRANSFER_ALL, "TRANSFER", run_transfer_all, "", "Word|ALL block block number", VERB_CHOOSES | USES_RETRY) \
+    X(TRANSFER_ALL, "TRANSFER", run_transfer_all, "", "Word|ALL block block number", \
+      VERB_CHOOSES | USES_RETRY) \
     X(TRANSFER_PICK, "TRANSFER", run_transfer_pick, "", "Word|PICK block block", VERB_CHOOSES) \
     X(TRANSFER_FUNCTION, "TRANSFER", run_transfer_function, "", "Word|FN Function value", \
       VERB_CHOOSES | VERB_NO_NEXT) \
     X(TRANSFER_PARAMETER, "TRANSFER", run_transfer_parameter, "", "Word|P Parameter value", \
       VERB_CHOOSES | VERB_NO_NEXT) \
-    X(TRANSFER_SUBROUTINE, "TRANSFER", run_transfer_subroutine, "", "Word|SBR block Parameter", VERB_CHOOSES) \
-    X(TRANSFER_SIMULTANEOUS, "TRANSFER", run_transfer_simultaneous, "", "Word|SIM block block", VERB_CHOOSES) \
+    X(TRANSFER_SUBROUTINE, "TRANSFER", run_transfer_subroutine, "", "Word|SBR block Parameter", \
+      VERB_CHOOSES) \
+    X(TRANSFER_SIMULTANEOUS, "TRANSFER", run_transfer_simultaneous, "", "Word|SIM block block", \
+      VERB_CHOOSES) \
     X(TRANSFER_FRACTION, "TRANSFER", run_transfer_fraction, "", "Number block block", VERB_CHOOSES) \
     X(UNLINK, "UNLINK", run_unlink, "|" RELATIONS, "Userchain Block number|ALL parameter|BACK value block", \
       VERB_CHOOSES) \

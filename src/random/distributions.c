@@ -40,7 +40,8 @@ const char *distribution_fault(Distribution distribution, const double *p) {
     if (flags & DISTRIBUTION_CLOSED_RANGE && p[1] - p[0] > INT32_MAX) return "the range is too wide";
     if (distribution == DISTRIBUTION_TRIANGULAR && (p[2] < p[0] || p[2] > p[1]))
         return "the mode, which comes last, must lie between the minimum and the maximum";
-    if (distribution == DISTRIBUTION_POISSON && p[0] > most_count) return "the mean must be at most 1000000000";
+    if (distribution == DISTRIBUTION_POISSON && p[0] > most_count)
+        return "the mean must be at most 1000000000";
     if (distribution == DISTRIBUTION_NEGBINOM && p[0] * (1 - p[1]) > p[1] * most_count / 10 && p[1] > 0)
         return "the mean must be at most 100000000";
     switch (distribution) {
@@ -132,7 +133,9 @@ static Sample exponentiated(const double *p, double standard) {
     return (Sample){p[0] + p[1] * exp(standard / p[2]), standard};
 }
 
-static Sample log_laplace(const gsl_rng *rng, const double *p) { return exponentiated(p, gsl_ran_laplace(rng, 1)); }
+static Sample log_laplace(const gsl_rng *rng, const double *p) {
+    return exponentiated(p, gsl_ran_laplace(rng, 1));
+}
 
 static Sample log_logistic(const gsl_rng *rng, const double *p) {
     return exponentiated(p, gsl_ran_logistic(rng, 1));
@@ -171,7 +174,8 @@ static Sample poisson(const gsl_rng *rng, const double *p) {
 
 static Sample triangular(const gsl_rng *rng, const double *p) {
     double u = gsl_rng_uniform(rng), width = p[1] - p[0], rise = p[2] - p[0];
-    double value = u * width <= rise ? p[0] + sqrt(u * width * rise) : p[1] - sqrt((1 - u) * width * (width - rise));
+    double value =
+        u * width <= rise ? p[0] + sqrt(u * width * rise) : p[1] - sqrt((1 - u) * width * (width - rise));
     return around(value, (p[0] + p[1] + p[2]) / 3);
 }
 

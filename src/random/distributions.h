@@ -4,8 +4,8 @@
 #include "random/lehmer.h"
 
 /* X(NAME, function, parameters after the stream number, flags). In the list of parameters a trailing
- * + marks one that must be positive, % a probability and # a count. The kernel samples EXPONENTIAL, NORMAL and
- * UNIFORM itself. */
+ * + marks one that must be positive, % a probability and # a count. The kernel samples EXPONENTIAL, NORMAL
+ * and UNIFORM itself. */
 #define DISTRIBUTIONS(X) \
     X(BETA, beta, "min,max,shape1+,shape2+", DISTRIBUTION_RANGE) \
     X(BINOMIAL, binomial, "trials#,probability%", DISTRIBUTION_INTEGER | DISTRIBUTION_KNOWN) \

@@ -97,11 +97,13 @@ static double outside_core(Pcg *pcg, const Ziggurat *layers, bool normal, uint64
     }
 }
 
-static inline void climb(Pcg *pcg, const Ziggurat *layers, bool normal, const uint64_t *words, double *batch) {
+static inline void climb(Pcg *pcg, const Ziggurat *layers, bool normal, const uint64_t *words,
+                         double *batch) {
     for (int i = 0; i < STREAM_BATCH; i++) {
         unsigned layer = words[i] % LAYERS;
         double x = unit(words[i]) * layers->edge[layer];
-        if (__builtin_expect(x >= layers->edge[layer + 1], 0)) x = outside_core(pcg, layers, normal, words[i]);
+        if (__builtin_expect(x >= layers->edge[layer + 1], 0))
+            x = outside_core(pcg, layers, normal, words[i]);
         batch[i] = normal ? x * (1 - (int)(words[i] / LAYERS % 2 * 2)) : x;
     }
 }

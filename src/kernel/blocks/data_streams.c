@@ -53,7 +53,8 @@ static Lines *writable_lines(Simulation *sim, DataStream *stream, size_t room) {
     }
     bool borrowed = !lines->own;
     lines->own = heap_reserve(sim, &sim->replication.heap, (void *)lines->own, room, sizeof(char *));
-    if (borrowed && lines->count) memcpy((void *)lines->own, (const void *)lines->items, lines->count * sizeof(char *));
+    if (borrowed && lines->count)
+        memcpy((void *)lines->own, (const void *)lines->items, lines->count * sizeof(char *));
     lines->items = lines->own;
     return lines;
 }
@@ -83,7 +84,8 @@ static int open_stream(Simulation *sim, DataStream *stream, Value path) {
         stream->lines = lines_new(sim, NULL, 0);
         return 0;
     }
-    if (!sim->settings.files) stop(sim, "file \"%s\" cannot be opened, as this run has no access to files", name);
+    if (!sim->settings.files)
+        stop(sim, "file \"%s\" cannot be opened, as this run has no access to files", name);
     const DataText *loaded = data_files_load(sim->settings.files, name);
     if (loaded->refusal) stop(sim, "file \"%s\" cannot be opened: %s", name, loaded->refusal);
     if (loaded->unreadable) return fail(stream, READ_FAILED);
@@ -128,7 +130,9 @@ static int write_line(Simulation *sim, DataStream *stream, Value value, bool ins
     size_t size = strlen(text) + 1, count = stream->lines->count, index = (size_t)stream->position - 1;
     if (inserts && index > count) index = count;
     Lines *lines = writable_lines(sim, stream, (index > count ? index : count) + 1);
-    if (inserts) memmove((void *)(lines->own + index + 1), (void *)(lines->own + index), (lines->count++ - index) * sizeof(char *));
+    if (inserts)
+        memmove((void *)(lines->own + index + 1), (void *)(lines->own + index),
+                (lines->count++ - index) * sizeof(char *));
     while (lines->count <= index) lines->own[lines->count++] = "";
     lines->own[index] = memcpy(arena_take(sim, &sim->replication.arena, size), text, size);
     stream->position = (int64_t)index + 2;
@@ -173,7 +177,8 @@ int run_write(Simulation *sim, Transaction *x, const Block *block) {
     admit(sim, x, block);
     Value value = evaluate(sim, block->operands[A]);
     bool inserts = !is_keyword(block->operands[D], KEYWORD_OFF);
-    return leave_unless(sim, block, C, write_line(sim, stream_of(sim, block->operands[B]), value, inserts) != 0);
+    return leave_unless(sim, block, C,
+                        write_line(sim, stream_of(sim, block->operands[B]), value, inserts) != 0);
 }
 
 int run_seek(Simulation *sim, Transaction *x, const Block *block) {

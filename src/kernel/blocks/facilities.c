@@ -27,8 +27,8 @@ void release_unowned(Simulation *sim, Transaction *x, Facility *facility) {
     if (!link && !facility->owner)
         stop(sim, "facility %s is released, but nobody owns it", label_of(sim, &facility->entity).text);
     if (!link)
-        stop(sim, "facility %s is released, but transaction %lld owns it", label_of(sim, &facility->entity).text,
-             (long long)facility->owner->number);
+        stop(sim, "facility %s is released, but transaction %lld owns it",
+             label_of(sim, &facility->entity).text, (long long)facility->owner->number);
     end_preemption(sim, link);
 }
 
@@ -41,10 +41,11 @@ static Transaction *first_eligible(const Facility *facility, const Chain *chain)
 static void restore(Simulation *sim, Facility *facility, Link *victim) {
     if (victim->was_removed && !sim->replication.warned_of_owner) {
         sim->replication.warned_of_owner = true;
-        journal(sim,
-                "warning: at clock %.6g facility %s goes back to transaction %lld, which FUNAVAIL sent away with "
-                "RE; as in GPSS World it keeps its claim until it releases the facility",
-                sim->clock, label_of(sim, &facility->entity).text, (long long)victim->transaction->number);
+        journal(
+            sim,
+            "warning: at clock %.6g facility %s goes back to transaction %lld, which FUNAVAIL sent away with "
+            "RE; as in GPSS World it keeps its claim until it releases the facility",
+            sim->clock, label_of(sim, &facility->entity).text, (long long)victim->transaction->number);
     }
     set_owner(facility, victim->transaction);
     end_preemption(sim, victim);

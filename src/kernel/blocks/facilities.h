@@ -25,7 +25,8 @@ INLINE int wait_for_facility(Simulation *sim, Transaction *x, Facility *facility
 }
 
 INLINE int seize(Simulation *sim, Transaction *x, const Block *block, Facility *facility) {
-    if (facility->owner || (USES(OUTAGES) && facility->unavailable)) return wait_for_facility(sim, x, facility);
+    if (facility->owner || (USES(OUTAGES) && facility->unavailable))
+        return wait_for_facility(sim, x, facility);
     admit(sim, x, block);
     set_owner(facility, x);
     level_raise(&facility->busy, sim->clock, 1);

@@ -7,7 +7,9 @@ typedef struct {
     uint64_t key;
 } Gathering;
 
-static uint64_t key_of(int block, const Transaction *x) { return (uint64_t)x->assembly << 21 | (uint64_t)block; }
+static uint64_t key_of(int block, const Transaction *x) {
+    return (uint64_t)x->assembly << 21 | (uint64_t)block;
+}
 
 static Gathering *find(const Simulation *sim, int block, const Transaction *x) {
     return map_find(&sim->traffic.gathered, key_of(block, x));
@@ -16,7 +18,8 @@ static Gathering *find(const Simulation *sim, int block, const Transaction *x) {
 static Gathering *begin(Simulation *sim, const Block *block, const Transaction *x, int64_t awaited) {
     Traffic *traffic = &sim->traffic;
     Gathering *gathering = recycler_take(sim, &traffic->gatherings, &traffic->arena, sizeof *gathering);
-    *gathering = (Gathering){.waiting.kind = CHAIN_MATCH, .awaited = awaited, .key = key_of(block->number, x)};
+    *gathering =
+        (Gathering){.waiting.kind = CHAIN_MATCH, .awaited = awaited, .key = key_of(block->number, x)};
     map_add(sim, &traffic->arena, &traffic->gathered, gathering->key, gathering);
     return gathering;
 }
@@ -94,10 +97,12 @@ int run_match(Simulation *sim, Transaction *x, const Block *block) {
 
 bool holds_relative(Simulation *sim, int number, const Transaction *x) {
     BlockType type = sim->model->blocks[number].type;
-    if (type == BLOCK_MATCH || type == BLOCK_ASSEMBLE || type == BLOCK_GATHER) return find(sim, number, x) != NULL;
+    if (type == BLOCK_MATCH || type == BLOCK_ASSEMBLE || type == BLOCK_GATHER)
+        return find(sim, number, x) != NULL;
     for (size_t i = 0; sim->blocks[number].residents && i < sim->traffic.fresh; i++) {
         const Transaction *other = pool_at(sim, i);
-        if (other->number && other != x && other->current == number && other->assembly == x->assembly) return true;
+        if (other->number && other != x && other->current == number && other->assembly == x->assembly)
+            return true;
     }
     return false;
 }

@@ -24,7 +24,8 @@ INLINE Transaction *copy_of(Simulation *sim, const Transaction *parent) {
 INLINE int run_split(Simulation *sim, Transaction *x, const Block *block) {
     admit(sim, x, block);
     int64_t count = units_of(sim, block->operands[A]);
-    const Parameter *numbering = block->operands[C] ? entity_of(sim, KIND_PARAMETER, block->operands[C]) : NULL;
+    const Parameter *numbering =
+        block->operands[C] ? entity_of(sim, KIND_PARAMETER, block->operands[C]) : NULL;
     const Cell *cell = numbering ? read_cell(x, numbering->cell) : NULL;
     Value base = cell ? specified(sim, (Value){cell->number, cell->type}) : integer_value(0);
     if (numbering) write_cell(sim, x, numbering->cell, arithmetic(sim, base, base, base.number + 1));

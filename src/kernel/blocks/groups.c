@@ -60,7 +60,8 @@ static Filter filter_of(Simulation *sim, const Block *block, const Group *group,
     filter.relation = KEYWORD_E;
     for (const Link *link = group->members.head; link; link = link->next) {
         double value = specified(sim, read_field(sim, link->transaction, filter.field)).number;
-        if (!link->previous || (block->mode == KEYWORD_MIN ? value < filter.reference : value > filter.reference))
+        if (!link->previous ||
+            (block->mode == KEYWORD_MIN ? value < filter.reference : value > filter.reference))
             filter.reference = value;
     }
     return filter;
@@ -84,7 +85,8 @@ int run_remove(Simulation *sim, Transaction *x, const Block *block) {
     }
     int64_t limit = limit_of(sim, block->operands[B]), count = 0;
     Filter filter = filter_of(sim, block, group, D);
-    for (Link *next = group->members.head, *link; count < limit && (link = next_match(sim, &filter, next)); count++) {
+    for (Link *next = group->members.head, *link; count < limit && (link = next_match(sim, &filter, next));
+         count++) {
         next = link->next;
         roster_remove(sim, ROSTER_GROUP, link);
     }
@@ -97,7 +99,8 @@ int run_alter(Simulation *sim, Transaction *x, const Block *block) {
     const Parameter *field = field_of(sim, block->operands[C]);
     Value value = evaluate(sim, block->operands[D]);
     Filter filter = filter_of(sim, block, group, E);
-    for (Link *link = group->members.head; count < limit && (link = next_match(sim, &filter, link)); count++) {
+    for (Link *link = group->members.head; count < limit && (link = next_match(sim, &filter, link));
+         count++) {
         write_field(sim, link->transaction, field, value);
         link = link->next;
     }

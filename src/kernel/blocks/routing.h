@@ -91,7 +91,8 @@ INLINE int run_transfer_fraction(Simulation *sim, Transaction *x, const Block *b
 
 INLINE int last_of_range(Simulation *sim, const Expr *operand, int first, int otherwise) {
     int last = operand ? block_of(sim, operand) : otherwise;
-    if (unlikely(last < first)) stop(sim, "the last block of the range, %d, comes before the first, %d", last, first);
+    if (unlikely(last < first))
+        stop(sim, "the last block of the range, %d, comes before the first, %d", last, first);
     return last;
 }
 

@@ -16,10 +16,12 @@ INLINE double searched_value(Simulation *sim, const Block *block, int64_t number
 /* How many qualify if `counts`; otherwise the first that does, or 0. */
 INLINE int64_t search(Simulation *sim, const Block *block, bool counts) {
     Keyword mode = block->mode;
-    int64_t first = whole_or(sim, block->operands[B], 0), last = whole_or(sim, block->operands[C], 0), found = 0;
+    int64_t first = whole_or(sim, block->operands[B], 0), last = whole_or(sim, block->operands[C], 0),
+            found = 0;
     if (unlikely(last < first))
         stop(sim, "the range ends at %lld, before its start at %lld", (long long)last, (long long)first);
-    if (unlikely(counts && last - first >= WIDEST_COUNT)) stop(sim, "COUNT looks at %d entities at most", WIDEST_COUNT);
+    if (unlikely(counts && last - first >= WIDEST_COUNT))
+        stop(sim, "COUNT looks at %d entities at most", WIDEST_COUNT);
     if (mode == KEYWORD_MIN || mode == KEYWORD_MAX) {
         double least = INFINITY;
         for (int64_t number = first; number <= last; number++) {
@@ -48,6 +50,10 @@ INLINE int store_search(Simulation *sim, Transaction *x, const Block *block, boo
     return leave_unless(sim, block, F, !found);
 }
 
-INLINE int run_select(Simulation *sim, Transaction *x, const Block *block) { return store_search(sim, x, block, false); }
+INLINE int run_select(Simulation *sim, Transaction *x, const Block *block) {
+    return store_search(sim, x, block, false);
+}
 
-INLINE int run_count(Simulation *sim, Transaction *x, const Block *block) { return store_search(sim, x, block, true); }
+INLINE int run_count(Simulation *sim, Transaction *x, const Block *block) {
+    return store_search(sim, x, block, true);
+}

@@ -4,12 +4,15 @@ enum { MOST_REDRAWS = 1000 };
 
 double mend_negative_interval(Simulation *sim, const Block *block, double interval) {
     if (sim->settings.negative_delay == NEGATIVE_DELAY_STOP)
-        stop(sim, "the delay is negative: %.6g; --negative-delay zero or redraw would go on, and count such delays",
-             interval);
+        stop(
+            sim,
+            "the delay is negative: %.6g; --negative-delay zero or redraw would go on, and count such delays",
+            interval);
     sim->blocks[block->number].negative_delays++;
     if (sim->settings.negative_delay == NEGATIVE_DELAY_ZERO) return 0;
     for (int i = 0; i < MOST_REDRAWS; i++) {
-        interval = drawn_interval(sim, block, block->type == BLOCK_GENERATE ? STREAM_GENERATE : STREAM_ADVANCE);
+        interval =
+            drawn_interval(sim, block, block->type == BLOCK_GENERATE ? STREAM_GENERATE : STREAM_ADVANCE);
         if (interval >= 0) return interval;
     }
     stop(sim, "the delay is still negative after %d more draws: %.6g", MOST_REDRAWS, interval);

@@ -19,7 +19,8 @@ INLINE double drawn_interval(Simulation *sim, const Block *block, StreamUse use)
     if (!modifier) return mean;
     double spread = number_of(sim, modifier);
     if (modifier->op == OP_FUNCTION) return finite_number(sim, mean * spread);
-    return finite_number(sim, mean - spread + 2 * spread * draw(sim, block->site, IMPLICIT(use), VARIATE_UNIFORM));
+    return finite_number(sim,
+                         mean - spread + 2 * spread * draw(sim, block->site, IMPLICIT(use), VARIATE_UNIFORM));
 }
 
 INLINE double interval_of(Simulation *sim, const Block *block, StreamUse use) {

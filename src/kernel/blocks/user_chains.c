@@ -34,7 +34,8 @@ void link_in_order(Simulation *sim, Transaction *x, UserChain *chain, const Expr
 
 static bool member_matches(Simulation *sim, const Block *block, Transaction *member, double reference) {
     const Expr *condition = block->operands[D];
-    if (condition->op == OP_ATTRIBUTE && condition->index == SNA_BV) return number_for(sim, member, condition) != 0;
+    if (condition->op == OP_ATTRIBUTE && condition->index == SNA_BV)
+        return number_for(sim, member, condition) != 0;
     Transaction *active = sim->subject;
     sim->subject = member;
     const Parameter *parameter = entity_of(sim, KIND_PARAMETER, condition);
@@ -43,7 +44,8 @@ static bool member_matches(Simulation *sim, const Block *block, Transaction *mem
     return holds(block->mode, specified(sim, parameter_value(sim, member, parameter)).number, reference);
 }
 
-int64_t unlink_matching(Simulation *sim, const Block *block, UserChain *chain, int64_t limit, int destination) {
+int64_t unlink_matching(Simulation *sim, const Block *block, UserChain *chain, int64_t limit,
+                        int destination) {
     double reference = number_or(sim, block->operands[E], 0);
     int64_t count = 0;
     for (Transaction *member = chain->members.head, *next; member && count < limit; member = next) {

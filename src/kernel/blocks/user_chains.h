@@ -17,7 +17,8 @@ INLINE int run_link(Simulation *sim, Transaction *x, const Block *block) {
     if (block->operands[C] && !was_on) return leave_unless(sim, block, C, true);
     count_route(sim, block, 0, block->number);
     if (order->op == OP_KEYWORD) {
-        chain_insert_after(sim, &chain->members, is_keyword(order, KEYWORD_FIFO) ? chain->members.tail : NULL, x);
+        chain_insert_after(sim, &chain->members, is_keyword(order, KEYWORD_FIFO) ? chain->members.tail : NULL,
+                           x);
         chain->order = 0;
     } else {
         link_in_order(sim, x, chain, order);
@@ -33,7 +34,9 @@ INLINE int64_t limit_of(Simulation *sim, const Expr *operand) {
     return !operand || operand->op == OP_KEYWORD ? INT64_MAX : units_of(sim, operand);
 }
 
-INLINE bool falls_short(int64_t count, int64_t limit) { return count == 0 || (limit != INT64_MAX && count < limit); }
+INLINE bool falls_short(int64_t count, int64_t limit) {
+    return count == 0 || (limit != INT64_MAX && count < limit);
+}
 
 INLINE void unlink_member(Simulation *sim, UserChain *chain, Transaction *member, int destination) {
     chain_remove(sim, &chain->members, member);

@@ -10,7 +10,8 @@ Value SHARED(function_value)(Simulation *sim, Function *function);
 bool SHARED(holds_relative)(Simulation *sim, int number, const Transaction *x);
 
 INLINE double table_deviation(const Table *table) {
-    double count = table->all.count, spread = table->squares - ratio_or_zero(table->all.sum * table->all.sum, count);
+    double count = table->all.count,
+           spread = table->squares - ratio_or_zero(table->all.sum * table->all.sum, count);
     return count > 1 && spread > 0 ? sqrt(spread / (count - 1)) : 0;
 }
 
@@ -113,21 +114,28 @@ INLINE Value op_attribute(Simulation *sim, const Expr *expr) {
 }
 
 /* The commonest classes are operations of their own, which saves the interpreter a second dispatch. */
-INLINE Value op_parameter(Simulation *sim, const Expr *expr) { return attribute_of(sim, SNA_P, expr->arguments[0]); }
-INLINE Value op_savevalue(Simulation *sim, const Expr *expr) { return attribute_of(sim, SNA_X, expr->arguments[0]); }
-INLINE Value op_function(Simulation *sim, const Expr *expr) { return attribute_of(sim, SNA_FN, expr->arguments[0]); }
+INLINE Value op_parameter(Simulation *sim, const Expr *expr) {
+    return attribute_of(sim, SNA_P, expr->arguments[0]);
+}
+INLINE Value op_savevalue(Simulation *sim, const Expr *expr) {
+    return attribute_of(sim, SNA_X, expr->arguments[0]);
+}
+INLINE Value op_function(Simulation *sim, const Expr *expr) {
+    return attribute_of(sim, SNA_FN, expr->arguments[0]);
+}
 
 /* The cell for the indices `indices[0..count)`; further dimensions are taken as 1. */
 INLINE Value *matrix_cell(Simulation *sim, Matrix *matrix, const Expr *const *indices, int count) {
     if (unlikely(count > matrix->dimensions))
-        stop(sim, "matrix %s has only %d dimensions", label_of(sim, &matrix->entity).text, matrix->dimensions);
+        stop(sim, "matrix %s has only %d dimensions", label_of(sim, &matrix->entity).text,
+             matrix->dimensions);
     size_t offset = 0;
 #pragma GCC unroll 6
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && i < MOST_DIMENSIONS; i++) {
         double index = number_of(sim, indices[i]);
         if (unlikely(!(index >= 1 && index < matrix->sizes[i] + 1.0)))
-            stop(sim, "index %d of matrix %s is %.15g, outside 1 to %d", i + 1, label_of(sim, &matrix->entity).text,
-                 trunc(index), matrix->sizes[i]);
+            stop(sim, "index %d of matrix %s is %.15g, outside 1 to %d", i + 1,
+                 label_of(sim, &matrix->entity).text, trunc(index), matrix->sizes[i]);
         offset += (size_t)((int)index - 1) * matrix->strides[i];
     }
     return &matrix->cells[offset];

@@ -17,10 +17,14 @@ Value evaluate_definition(Simulation *sim, const Definition *definition) {
 }
 
 Value op_unavailable(Simulation *sim, const Expr *expr UNUSED) {
-    stop(sim, "RSM_FitSurfaceToData is not available, as its method is not published; use --sweep with --best");
+    stop(sim,
+         "RSM_FitSurfaceToData is not available, as its method is not published; use --sweep with --best");
 }
 
-Value op_exit(Simulation *sim, const Expr *expr UNUSED) { longjmp(sim->escape, ESCAPE_EXIT); }
+Value op_exit(Simulation *sim, const Expr *expr UNUSED) {
+    if (sim->replication.finishing) stop(sim, "Exit is called while the results are being read");
+    longjmp(sim->escape, ESCAPE_EXIT);
+}
 
 Value op_query(Simulation *sim, const Expr *expr) {
     int64_t number = whole_or(sim, expr->arguments[0], 0);

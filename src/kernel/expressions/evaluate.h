@@ -9,7 +9,8 @@ typedef Value Evaluator(Simulation *sim, const Expr *expr);
 
 /* Library code may be handed a native model's records too, and then interprets them. */
 #ifdef NATIVE_MODEL_USES
-#define EVALUATE_BRANCH(sim, expr) (expr)->compiled(sim)
+static Value (*const compiled[NATIVE_MODEL_EXPRESSIONS])(Simulation *sim);
+#define EVALUATE_BRANCH(sim, expr) compiled[(expr)->serial](sim)
 #else
 extern Evaluator *const evaluators[OP_COUNT];
 #define EVALUATE_BRANCH(sim, expr) evaluators[(expr)->op](sim, expr)
@@ -20,11 +21,14 @@ INLINE Value evaluate(Simulation *sim, const Expr *expr) {
 }
 
 INLINE Value specified(Simulation *sim, Value value) {
-    if (unlikely(value.type == VALUE_UNSPECIFIED)) stop(sim, "a value that is UNSPECIFIED is used as a number");
+    if (unlikely(value.type == VALUE_UNSPECIFIED))
+        stop(sim, "a value that is UNSPECIFIED is used as a number");
     return value;
 }
 
-INLINE double number_of(Simulation *sim, const Expr *expr) { return specified(sim, evaluate(sim, expr)).number; }
+INLINE double number_of(Simulation *sim, const Expr *expr) {
+    return specified(sim, evaluate(sim, expr)).number;
+}
 
 INLINE double number_or(Simulation *sim, const Expr *expr, double otherwise) {
     return expr ? number_of(sim, expr) : otherwise;
@@ -54,7 +58,8 @@ INLINE int priority_from(Simulation *sim, double number) {
 
 INLINE int block_numbered(Simulation *sim, double number) {
     if (unlikely(!(number >= 1 && number < sim->model->block_count + 1)))
-        stop(sim, "there is no block %.15g: the model has blocks 1 to %d", trunc(number), sim->model->block_count);
+        stop(sim, "there is no block %.15g: the model has blocks 1 to %d", trunc(number),
+             sim->model->block_count);
     return (int)number;
 }
 
@@ -68,7 +73,8 @@ INLINE bool is_keyword(const Expr *expr, Keyword keyword) {
 }
 
 INLINE void *entity_at(Simulation *sim, EntityKind kind, double number) {
-    Entity *entity = likely(number >= 1 && number <= INT32_MAX) ? existing_entity(sim, kind, (int)number) : NULL;
+    Entity *entity =
+        likely(number >= 1 && number <= INT32_MAX) ? existing_entity(sim, kind, (int)number) : NULL;
     return likely(entity) ? entity : entity_numbered(sim, kind, number);
 }
 
@@ -80,7 +86,8 @@ INLINE void *entity_of(Simulation *sim, EntityKind kind, const Expr *operand) {
 }
 
 INLINE Transaction *subject_of(Simulation *sim) {
-    if (unlikely(!sim->subject)) stop(sim, "an attribute of a transaction is read, but no transaction is active");
+    if (unlikely(!sim->subject))
+        stop(sim, "an attribute of a transaction is read, but no transaction is active");
     return sim->subject;
 }
 
@@ -125,7 +132,8 @@ INLINE void enter_call(Simulation *sim, int height) {
     Replication *replication = &sim->replication;
     replication->height += height;
     if (unlikely(++replication->depth > sim->settings.limits.depth || replication->height > MOST_OPEN_LEVELS))
-        stop(sim, "variables, functions or procedures call each other %d deep, so the recursion may have no end",
+        stop(sim,
+             "variables, functions or procedures call each other %d deep, so the recursion may have no end",
              replication->depth);
     burn_fuel(sim);
 }

@@ -2,14 +2,17 @@
 #include "kernel/expressions/attributes.h"
 #include "kernel/expressions/sampling.h"
 
-/* The first point whose x is at least the argument, or else the last. The search has no branch to mispredict. */
+/* The first point whose x is at least the argument, or else the last. The search has no branch to mispredict.
+ */
 static int first_not_below(const double *x, int count, double argument) {
     int first = 0;
     for (int half; (half = count / 2) > 0; count -= half) first += x[first + half - 1] < argument ? half : 0;
     return first;
 }
 
-static double between(const double *y, int low, double share) { return y[low] + (y[low + 1] - y[low]) * share; }
+static double between(const double *y, int low, double share) {
+    return y[low] + (y[low + 1] - y[low]) * share;
+}
 
 static Value interpolate(const FunctionPoints *points, double argument) {
     const double *x = points->fixed_x;
@@ -24,8 +27,8 @@ static const double *evaluate_x(Simulation *sim, Function *function) {
     for (int i = 0; i < points->count; i++) {
         function->x[i] = number_of(sim, points->x[i]);
         if (i > 0 && function->x[i] < function->x[i - 1])
-            stop(sim, "the x values of function %s fall from %.15g to %.15g", label_of(sim, &function->entity).text,
-                 function->x[i - 1], function->x[i]);
+            stop(sim, "the x values of function %s fall from %.15g to %.15g",
+                 label_of(sim, &function->entity).text, function->x[i - 1], function->x[i]);
     }
     return function->x;
 }
@@ -40,7 +43,8 @@ static Value sample_as_gpss_world(Simulation *sim, Function *function, const dou
         cells = function->aliases =
             heap_reserve(sim, &sim->replication.heap, cells, (size_t)count, sizeof(AliasCell));
         for (int i = 0; i < count; i++)
-            cells[i].threshold = points->type == 'C' ? (i + 1 < count ? x[i + 1] : 1) - x[i] : x[i] - (i ? x[i - 1] : 0);
+            cells[i].threshold =
+                points->type == 'C' ? (i + 1 < count ? x[i + 1] : 1) - x[i] : x[i] - (i ? x[i - 1] : 0);
         lehmer_build_aliases(cells, count);
     }
     int cell = lehmer_choose(lehmer, cells, count);
@@ -63,7 +67,8 @@ static Value sample(Simulation *sim, Function *function) {
     if (unlikely(sim->settings.gpss_world_random)) return sample_as_gpss_world(sim, function, x, generator);
     double u = draw_at(sim, random->site, generator, VARIATE_UNIFORM, 0);
     Value value = look_up(sim, points, x, u);
-    note_draw(sim, random->site, points->fixed_x && points->fixed_y ? value.number - points->mean : u - 0.5, 1);
+    note_draw(sim, random->site, points->fixed_x && points->fixed_y ? value.number - points->mean : u - 0.5,
+              1);
     return value;
 }
 
@@ -71,10 +76,11 @@ static Value compute(Simulation *sim, Function *function) {
     const FunctionPoints *points = function->points;
     if (points->is_random) return sample(sim, function);
     double argument = specified(sim, evaluate_definition(sim, &function->argument)).number;
-    if (points->type != 'L' && points->type != 'M') return look_up(sim, points, evaluate_x(sim, function), argument);
+    if (points->type != 'L' && points->type != 'M')
+        return look_up(sim, points, evaluate_x(sim, function), argument);
     if (!(argument >= 1 && argument < points->count + 1))
-        stop(sim, "list function %s has no point %.15g: it has 1 to %d", label_of(sim, &function->entity).text,
-             trunc(argument), points->count);
+        stop(sim, "list function %s has no point %.15g: it has 1 to %d",
+             label_of(sim, &function->entity).text, trunc(argument), points->count);
     return evaluate(sim, points->y[(int)argument - 1]);
 }
 

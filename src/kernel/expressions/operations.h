@@ -43,9 +43,11 @@ INLINE Value *temporary_cell(Simulation *sim, const Expr *expr) {
     int dimensions = expr->count / 2, offset = 0;
 #pragma GCC unroll 6
     for (int i = 0; i < dimensions; i++) {
-        double index = number_of(sim, expr->arguments[i]), size = expr->arguments[dimensions + i]->value.number;
+        double index = number_of(sim, expr->arguments[i]),
+               size = expr->arguments[dimensions + i]->value.number;
         if (unlikely(!(index >= 1 && index < size + 1)))
-            stop(sim, "index %d of a temporary matrix is %.15g, outside 1 to %.15g", i + 1, trunc(index), size);
+            stop(sim, "index %d of a temporary matrix is %.15g, outside 1 to %.15g", i + 1, trunc(index),
+                 size);
         offset = offset * (int)size + (int)index - 1;
     }
     return &sim->locals[expr->index + offset];

@@ -8,7 +8,8 @@ enum { STEP_DONE = -1, SMALL_FRAME = 16 };
 /* Runs the body of the procedure with this index on the present frame. */
 Value SHARED(run_procedure)(Simulation *sim, int index);
 
-/* Returns the index of the next step, or STEP_DONE with `result` set. Both engines run every step through it. */
+/* Returns the index of the next step, or STEP_DONE with `result` set. Both engines run every step through it.
+ */
 INLINE int run_step(Simulation *sim, const Step *step, Value *result) {
     sim->statement_place = step->place;
     if (step->type == STEP_JUMP) {

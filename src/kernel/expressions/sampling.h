@@ -5,8 +5,8 @@
 #include "kernel/expressions/evaluate.h"
 
 Value SHARED(op_distribution)(Simulation *sim, const Expr *expr);
-__attribute__((noreturn, cold)) void SHARED(refuse_parameters)(Simulation *sim, const Expr *call, double first,
-                                                              double second);
+__attribute__((noreturn, cold)) void SHARED(refuse_parameters)(Simulation *sim, const Expr *call,
+                                                               double first, double second);
 
 INLINE int generator_of(Simulation *sim, const Expr *expr) {
     double number = number_of(sim, expr);
@@ -27,10 +27,13 @@ INLINE Value scaled_draw(Simulation *sim, const Expr *expr, Variate variate) {
     double first = number_of(sim, expr->arguments[1]);
     double second = number_of(sim, expr->arguments[2]);
     double scale = variate == VARIATE_UNIFORM ? second - first : second;
-    if (unlikely(!(scale > 0 && scale < 1e300 && fabs(first) < 1e300))) refuse_parameters(sim, expr, first, second);
+    if (unlikely(!(scale > 0 && scale < 1e300 && fabs(first) < 1e300)))
+        refuse_parameters(sim, expr, first, second);
     return real_value(first + scale * draw(sim, expr->site, generator, variate));
 }
 
-INLINE Value op_exponential(Simulation *sim, const Expr *expr) { return scaled_draw(sim, expr, VARIATE_EXPONENTIAL); }
+INLINE Value op_exponential(Simulation *sim, const Expr *expr) {
+    return scaled_draw(sim, expr, VARIATE_EXPONENTIAL);
+}
 INLINE Value op_normal(Simulation *sim, const Expr *expr) { return scaled_draw(sim, expr, VARIATE_NORMAL); }
 INLINE Value op_uniform(Simulation *sim, const Expr *expr) { return scaled_draw(sim, expr, VARIATE_UNIFORM); }

@@ -15,8 +15,10 @@ static void append(Simulation *sim, Builder *builder, const char *text, size_t l
     if (times <= 0 || length == 0) return;
     if ((double)length * (double)times > (double)sim->settings.limits.memory)
         stop(sim, "the string would be larger than the memory limit");
-    builder->text = heap_reserve(sim, &sim->replication.heap, builder->text, builder->length + length * (size_t)times, 1);
-    for (; times > 0; times--, builder->length += length) memcpy(builder->text + builder->length, text, length);
+    builder->text =
+        heap_reserve(sim, &sim->replication.heap, builder->text, builder->length + length * (size_t)times, 1);
+    for (; times > 0; times--, builder->length += length)
+        memcpy(builder->text + builder->length, text, length);
 }
 
 static Value finish(Simulation *sim, Builder *builder) {

@@ -20,7 +20,9 @@ typedef struct Strings {
     size_t made_bytes, kept_bytes; /* since and by the last collection */
 } Strings;
 
-static uint32_t first_made(const Simulation *sim) { return VALUE_STRING + (uint32_t)sim->model->string_count; }
+static uint32_t first_made(const Simulation *sim) {
+    return VALUE_STRING + (uint32_t)sim->model->string_count;
+}
 
 const char *text_of(Simulation *sim, Value value, NumberText *room) {
     if (specified(sim, value).type < VALUE_STRING)
@@ -34,7 +36,8 @@ Value string_value(Simulation *sim, const char *text, size_t length) {
     if (!replication->strings) replication->strings = arena_take(sim, &replication->arena, sizeof(Strings));
     Strings *strings = replication->strings;
     if (!strings->first_free) {
-        strings->slots = heap_reserve(sim, &replication->heap, strings->slots, strings->count + 1, sizeof(String));
+        strings->slots =
+            heap_reserve(sim, &replication->heap, strings->slots, strings->count + 1, sizeof(String));
         strings->first_free = ++strings->count;
     }
     uint32_t index = strings->first_free - 1;
@@ -56,7 +59,8 @@ static void mark(Simulation *sim) {
     for (const Entity *entity = sim->replication.first_entity; entity; entity = entity->next_created) {
         const Matrix *matrix = (const Matrix *)entity;
         if (entity->kind == KIND_SAVEVALUE) hold(sim, ((const Savevalue *)entity)->value.type);
-        for (size_t i = 0; entity->kind == KIND_MATRIX && i < matrix->cell_count; i++) hold(sim, matrix->cells[i].type);
+        for (size_t i = 0; entity->kind == KIND_MATRIX && i < matrix->cell_count; i++)
+            hold(sim, matrix->cells[i].type);
     }
     for (size_t i = 0; i < sim->traffic.fresh; i++) {
         const Transaction *x = pool_at(sim, i);
@@ -69,7 +73,8 @@ static void mark(Simulation *sim) {
 void strings_collect(Simulation *sim) {
     Replication *replication = &sim->replication;
     Strings *strings = replication->strings;
-    if (!strings || !replication->running || strings->made_bytes < LEAST_GARBAGE + strings->kept_bytes) return;
+    if (!strings || !replication->running || strings->made_bytes < LEAST_GARBAGE + strings->kept_bytes)
+        return;
     strings->made_bytes = strings->kept_bytes = 0;
     mark(sim);
     for (uint32_t i = 0; i < strings->count; i++) {

@@ -11,11 +11,13 @@ static void add_block_columns(Simulation *sim) {
     const Model *model = sim->model;
     Recorder *recorder = sim->recorder;
     int *firsts = recorder->block_columns;
-    for (int number = recorder->blocks_added + 1; number <= model->block_count; number = ++recorder->blocks_added + 1) {
+    for (int number = recorder->blocks_added + 1; number <= model->block_count;
+         number = ++recorder->blocks_added + 1) {
         const Block *block = &model->blocks[number];
         const char *name = block_name(sim, number);
         firsts[number] = column_add(sim, STAT_BLOCK_ENTRIES, BASIS_ONE, number, name, NULL);
-        if (block->type == BLOCK_TERMINATE) column_add(sim, STAT_BLOCK_TRANSIT_TIME, BASIS_ZERO, number, name, NULL);
+        if (block->type == BLOCK_TERMINATE)
+            column_add(sim, STAT_BLOCK_TRANSIT_TIME, BASIS_ZERO, number, name, NULL);
         if (block->is_routing_site) column_add(sim, STAT_ROUTING_VISITS, BASIS_ONE, number, name, NULL);
     }
 }
@@ -37,19 +39,21 @@ static int pair_column(Simulation *sim, Statistic statistic, int basis, int site
 static void add_taken(Simulation *sim, int site, int destination, int64_t taken) {
     if (destination > sim->model->block_count) return;
     int visits = visits_column(sim, site);
-    column_increase(sim->recorder, pair_column(sim, STAT_ROUTING_FREQUENCY, visits, site, destination), (double)taken, 0);
+    column_increase(sim->recorder, pair_column(sim, STAT_ROUTING_FREQUENCY, visits, site, destination),
+                    (double)taken, 0);
     column_increase(sim->recorder, visits, (double)taken, 0);
 }
 
 static void add_declared(Simulation *sim, int site, int destination, double chance, double variance) {
     if (destination > sim->model->block_count) return;
-    column_increase(sim->recorder, pair_column(sim, STAT_ROUTING_DECLARED, BASIS_ZERO, site, destination), chance,
-                    variance);
+    column_increase(sim->recorder, pair_column(sim, STAT_ROUTING_DECLARED, BASIS_ZERO, site, destination),
+                    chance, variance);
 }
 
 static void record_fraction(Simulation *sim, const Block *block) {
     const BlockState *state = &sim->blocks[block->number];
-    double visits = (double)(state->taken[0] + state->taken[1]), chance = state->chance, variance = state->variance;
+    double visits = (double)(state->taken[0] + state->taken[1]), chance = state->chance,
+           variance = state->variance;
     if (has_fixed_chance(block)) {
         double p = chance_of(sim, block);
         chance = visits * p;
@@ -71,7 +75,8 @@ static void record_route(Simulation *sim, const Route *route) {
 
 static void set_visits(Simulation *sim, int site, int destination) {
     if (destination > sim->model->block_count) return;
-    int visits = visits_column(sim, site), column = pair_column(sim, STAT_ROUTING_FREQUENCY, visits, site, destination);
+    int visits = visits_column(sim, site),
+        column = pair_column(sim, STAT_ROUTING_FREQUENCY, visits, site, destination);
     sim->recorder->tallies[column].denominator = sim->recorder->tallies[visits].numerator;
 }
 
@@ -88,18 +93,22 @@ static void record_block(Simulation *sim, const Block *block) {
     if (!block->is_routing_site) return;
     column_set(recorder, first + 1, 0, 1);
     if (!block->exits[0]) return;
-    for (int exit = 0; exit < 2; exit++) add_taken(sim, block->number, block->exits[exit], state->taken[exit]);
-    if (block->type == BLOCK_TRANSFER_FRACTION && block->exits[0] != block->exits[1]) record_fraction(sim, block);
+    for (int exit = 0; exit < 2; exit++)
+        add_taken(sim, block->number, block->exits[exit], state->taken[exit]);
+    if (block->type == BLOCK_TRANSFER_FRACTION && block->exits[0] != block->exits[1])
+        record_fraction(sim, block);
 }
 
 void record_blocks(Simulation *sim) {
     const Model *model = sim->model;
     Recorder *recorder = sim->recorder;
     if (!recorder->block_columns)
-        recorder->block_columns = arena_take(sim, &sim->arena, ((size_t)model->block_count + 1) * sizeof(int));
+        recorder->block_columns =
+            arena_take(sim, &sim->arena, ((size_t)model->block_count + 1) * sizeof(int));
     add_block_columns(sim);
     for (int number = 1; number <= model->block_count; number++) record_block(sim, &model->blocks[number]);
-    for (const Route *route = sim->replication.first_route; route; route = route->next) record_route(sim, route);
+    for (const Route *route = sim->replication.first_route; route; route = route->next)
+        record_route(sim, route);
     /* Only now are the visits complete. */
     for (const Route *route = sim->replication.first_route; route; route = route->next)
         for (int i = 0; i < route->count; i++) set_visits(sim, route->site, route->first + i);

@@ -11,7 +11,8 @@ void column_remember(Simulation *sim, int column, uint64_t key) {
     map_add(sim, &sim->arena, &recorder->index, key << 6 | recorder->columns[column].statistic, number);
 }
 
-int column_add(Simulation *sim, Statistic statistic, int basis, int block, const char *entity, const char *detail) {
+int column_add(Simulation *sim, Statistic statistic, int basis, int block, const char *entity,
+               const char *detail) {
     Recorder *recorder = sim->recorder;
     size_t count = (size_t)recorder->count + 1, size = strlen(entity) + (detail ? strlen(detail) + 2 : 1);
     recorder->columns = heap_reserve(sim, &sim->heap, recorder->columns, count, sizeof(Column));

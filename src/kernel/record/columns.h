@@ -11,7 +11,7 @@ typedef struct Recorder {
     Map index;          /* a column's number plus 1, by a key of its finder's choosing */
     int *block_columns; /* each block's first */
     int blocks_added;
-    Map matrices;       /* see cell_columns */
+    Map matrices; /* see cell_columns */
 } Recorder;
 
 /* `key` identifies the column among those of its statistic. Returns its number, or -1. */
@@ -23,7 +23,8 @@ static inline int column_find(const Recorder *recorder, Statistic statistic, uin
 void column_remember(Simulation *sim, int column, uint64_t key);
 
 /* The entity's name is the given texts joined by a colon; `detail` may be NULL. */
-int column_add(Simulation *sim, Statistic statistic, int basis, int block, const char *entity, const char *detail);
+int column_add(Simulation *sim, Statistic statistic, int basis, int block, const char *entity,
+               const char *detail);
 
 static inline void column_set(Recorder *recorder, int column, double numerator, double denominator) {
     recorder->tallies[column] = (Tally){numerator, denominator};

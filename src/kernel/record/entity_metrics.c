@@ -40,7 +40,8 @@ static void find_aliases(Simulation *sim) {
         const Binding *binding = &model->bindings[model->aliases[i]];
         const NameState *name = &sim->names[binding->name];
         double number = name->assigned ? name->value.number : model->names[binding->name].label;
-        Entity *entity = number >= 1 && number <= INT32_MAX ? existing_entity(sim, binding->kind, (int)number) : NULL;
+        Entity *entity =
+            number >= 1 && number <= INT32_MAX ? existing_entity(sim, binding->kind, (int)number) : NULL;
         if (entity && !entity->alias) entity->alias = binding->name;
     }
 }
@@ -52,10 +53,12 @@ static uint64_t key_of(const Simulation *sim, const Entity *entity) {
     return text_digest(name_text(sim, entity->alias)) << 2 | 2;
 }
 
-static int add_column(Simulation *sim, const Entity *entity, Statistic statistic, int basis, const char *detail) {
+static int add_column(Simulation *sim, const Entity *entity, Statistic statistic, int basis,
+                      const char *detail) {
     char number[16];
     (void)snprintf(number, sizeof number, "%d", entity->number);
-    return column_add(sim, statistic, basis, 0, entity->alias ? name_text(sim, entity->alias) : number, detail);
+    return column_add(sim, statistic, basis, 0, entity->alias ? name_text(sim, entity->alias) : number,
+                      detail);
 }
 
 /* What to add to a statistic of the entity's kind to get its column. */
@@ -78,7 +81,8 @@ typedef struct {
 
 static Window window_of(const Simulation *sim, const Level *level) {
     return (Window){level_area(level, sim->clock) - level->early_area,
-                    (double)(level->entries - level->early_entries), (double)level->max, (double)level->content};
+                    (double)(level->entries - level->early_entries), (double)level->max,
+                    (double)level->content};
 }
 
 static double at_most(double x, double most) { return x < most ? x : most; }
@@ -184,7 +188,8 @@ static void record_matrix(Simulation *sim, const Matrix *matrix) {
     int *columns = cell_columns(sim, matrix);
     for (size_t cell = 0; cell < matrix->cell_count; cell++) {
         Value value = matrix->cells[cell];
-        if (matrix->cell_count > LARGEST_FULL_MATRIX && value.type <= VALUE_REAL && value.number == 0) continue;
+        if (matrix->cell_count > LARGEST_FULL_MATRIX && value.type <= VALUE_REAL && value.number == 0)
+            continue;
         if (!columns[cell]) columns[cell] = cell_column(sim, matrix, cell) + 1;
         set_value(sim, columns[cell] - 1, value);
     }
@@ -202,7 +207,8 @@ void record_entities(Simulation *sim) {
         case KIND_TABLE: record_table(sim, (const Table *)entity); break;
         case KIND_MATRIX: record_matrix(sim, (const Matrix *)entity); break;
         case KIND_SAVEVALUE:
-            set_value(sim, column_offset(sim, entity) + STAT_SAVEVALUE_VALUE, ((const Savevalue *)entity)->value);
+            set_value(sim, column_offset(sim, entity) + STAT_SAVEVALUE_VALUE,
+                      ((const Savevalue *)entity)->value);
             break;
         case KIND_SWITCH:
             set_value(sim, column_offset(sim, entity) + STAT_LOGICSWITCH_VALUE,

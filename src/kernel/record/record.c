@@ -8,8 +8,10 @@
 static void set_run_column(Simulation *sim, Statistic statistic, int key, const char *entity, Tally tally) {
     int column = column_find(sim->recorder, statistic, (uint64_t)key);
     if (column < 0) {
-        column = column_add(sim, statistic, statistic == STAT_RUN_RATIO || statistic == STAT_RUN_CONTROL ? BASIS_ZERO : BASIS_ONE,
-                            0, entity, NULL);
+        column =
+            column_add(sim, statistic,
+                       statistic == STAT_RUN_RATIO || statistic == STAT_RUN_CONTROL ? BASIS_ZERO : BASIS_ONE,
+                       0, entity, NULL);
         column_remember(sim, column, (uint64_t)key);
     }
     column_set(sim->recorder, column, tally.numerator, tally.denominator);
@@ -29,7 +31,8 @@ static void record_ratios(Simulation *sim) {
     for (int i = 0; i < sim->model->ratio_count; i++) {
         const Ratio *ratio = &sim->model->ratios[i];
         double numerator = number_of(sim, ratio->numerator);
-        set_run_column(sim, STAT_RUN_RATIO, i, ratio->name, (Tally){numerator, number_of(sim, ratio->denominator)});
+        set_run_column(sim, STAT_RUN_RATIO, i, ratio->name,
+                       (Tally){numerator, number_of(sim, ratio->denominator)});
     }
     sim->command_place = command;
 }
@@ -46,12 +49,14 @@ static void record_controls(Simulation *sim) {
 void record_report(Simulation *sim, bool is_final) {
     Replication *replication = &sim->replication;
     if (sim->warmup_due < INFINITY)
-        stop(sim, "the run ended at clock %.15g, before the warm-up of %.15g was over", sim->clock, sim->warmup_due);
+        stop(sim, "the run ended at clock %.15g, before the warm-up of %.15g was over", sim->clock,
+             sim->warmup_due);
     begin_record(sim);
     record_ratios(sim);
     record_entities(sim);
     record_blocks(sim);
-    if (sim->window_start > 0) set_run_column(sim, STAT_RUN_WINDOW_START, 0, "CLOCK", (Tally){sim->window_start, 1});
+    if (sim->window_start > 0)
+        set_run_column(sim, STAT_RUN_WINDOW_START, 0, "CLOCK", (Tally){sim->window_start, 1});
     if (replication->count_ran_out) set_run_column(sim, STAT_RUN_COUNT_RAN_OUT, 0, "CLOCK", (Tally){1, 1});
     if (sim->settings.controls) record_controls(sim);
     Record record = columns_finish(sim->recorder);

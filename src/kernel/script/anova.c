@@ -26,7 +26,9 @@ typedef struct {
     char text[16 * MOST_DIMENSIONS];
 } Caption;
 
-static bool has_data(const Matrix *matrix, size_t cell) { return matrix->cells[cell].type != VALUE_UNSPECIFIED; }
+static bool has_data(const Matrix *matrix, size_t cell) {
+    return matrix->cells[cell].type != VALUE_UNSPECIFIED;
+}
 
 static size_t level_at(const Matrix *matrix, size_t cell, int dimension) {
     return cell / matrix->strides[dimension] % (size_t)matrix->sizes[dimension];
@@ -43,12 +45,14 @@ static Design design_of(Simulation *sim, const Matrix *matrix, unsigned factors,
     Design design = {matrix, factors, highest_order, {0}};
     for (unsigned term = 0; term < TERMS; term++) {
         if (term & ~factors) continue;
-        design.margins[term] = heap_resize(sim, &sim->replication.heap, NULL, matrix->cell_count * sizeof(Margin));
+        design.margins[term] =
+            heap_resize(sim, &sim->replication.heap, NULL, matrix->cell_count * sizeof(Margin));
         for (size_t cell = 0; cell < matrix->cell_count; cell++) {
             if (!has_data(matrix, cell)) continue;
             Margin *margin = margin_at(&design, term, cell);
             double x = matrix->cells[cell].number;
-            *margin = margin->count ? (Margin){margin->count + 1, margin->sum + x, fmin(margin->min, x), fmax(margin->max, x)}
+            *margin = margin->count ? (Margin){margin->count + 1, margin->sum + x, fmin(margin->min, x),
+                                               fmax(margin->max, x)}
                                     : (Margin){1, x, x, x};
         }
     }
@@ -101,7 +105,7 @@ static Caption caption_of(const Matrix *matrix, unsigned factors, unsigned term,
         if (!(term >> i & 1)) continue;
         char *end = strchr(caption.text, '\0');
         *end = (char)letter;
-        if (cell != SIZE_MAX) (void)snprintf(end + 1, 14, "%zu ", level_at(matrix, cell, i) + 1);
+        if (cell != SIZE_MAX) (void)snprintf(end + 1, 14, "%d ", (int)level_at(matrix, cell, i) + 1);
     }
     return caption;
 }
@@ -110,7 +114,8 @@ static Caption caption_of(const Matrix *matrix, unsigned factors, unsigned term,
 static double critical_f(double degrees, double error_degrees) {
     double low = 0, high = 1000;
     for (int i = 0; i < 50; i++)
-        *(gsl_cdf_fdist_Q((low + high) / 2, degrees, fmin(error_degrees, 1e5)) > 0.05 ? &low : &high) = (low + high) / 2;
+        *(gsl_cdf_fdist_Q((low + high) / 2, degrees, fmin(error_degrees, 1e5)) > 0.05 ? &low : &high) =
+            (low + high) / 2;
     return high;
 }
 
@@ -118,7 +123,8 @@ static Table *residual_table(Simulation *sim, const Matrix *matrix) {
     char wanted[sizeof(Label) + 16];
     (void)snprintf(wanted, sizeof wanted, "%s_RESIDUALS", label_of(sim, &matrix->entity).text);
     for (Entity *entity = sim->replication.first_entity; entity; entity = entity->next_created)
-        if (entity->kind == KIND_TABLE && strcmp(label_of(sim, entity).text, wanted) == 0) return (Table *)entity;
+        if (entity->kind == KIND_TABLE && strcmp(label_of(sim, entity).text, wanted) == 0)
+            return (Table *)entity;
     return NULL;
 }
 
@@ -141,7 +147,8 @@ static double sum_squares(const Design *design, double squares[TERMS], Table *re
 }
 
 static void list_treatments(Simulation *sim, const Design *design, double half_width_of_one) {
-    journal(sim, "%-18s %7s %14s %14s %14s   %s", "Treatment", "Count", "Mean", "Minimum", "Maximum", "95% interval");
+    journal(sim, "%-18s %7s %14s %14s %14s   %s", "Treatment", "Count", "Mean", "Minimum", "Maximum",
+            "95% interval");
     for (size_t cell = 0; cell < design->matrix->cell_count; cell++) {
         const Margin *margin = &design->margins[design->factors][cell];
         if (!margin->count) continue;
@@ -158,7 +165,9 @@ static double analyse(Simulation *sim, const Design *design) {
     for (unsigned term = 1; term < TERMS; term++)
         if (is_fitted(design, term)) error_degrees -= level_product(design, term, 1);
     if (design->margins[0]->count < 2 || error_degrees < 1 || !is_orthogonal(design)) {
-        journal(sim, "warning: ANOVA of %s is left out: it needs an orthogonal design with data to spare for the error",
+        journal(sim,
+                "warning: ANOVA of %s is left out: it needs an orthogonal design with data to spare for the "
+                "error",
                 label_of(sim, &design->matrix->entity).text);
         return 0;
     }
@@ -166,13 +175,15 @@ static double analyse(Simulation *sim, const Design *design) {
     double variance = finite_number(sim, error / error_degrees);
     if (!sim->observer.journal) return sqrt(variance);
     journal(sim, "ANOVA of %s", label_of(sim, &design->matrix->entity).text);
-    journal(sim, "%-8s %16s %7s %16s %12s %12s", "Source", "Sum of squares", "Degrees", "Mean square", "F", "5% F");
+    journal(sim, "%-8s %16s %7s %16s %12s %12s", "Source", "Sum of squares", "Degrees", "Mean square", "F",
+            "5% F");
     for (unsigned term = 1; term < TERMS; term++) {
         double degrees = is_fitted(design, term) ? level_product(design, term, 1) : 0;
         if (!degrees) continue;
         journal(sim, "%-8s %16.3f %7.0f %16.3f %12.3f %12.2f",
                 caption_of(design->matrix, design->factors, term, SIZE_MAX).text, squares[term], degrees,
-                squares[term] / degrees, squares[term] / degrees / variance, critical_f(degrees, error_degrees));
+                squares[term] / degrees, squares[term] / degrees / variance,
+                critical_f(degrees, error_degrees));
     }
     journal(sim, "%-8s %16.3f %7.0f %16.3f", "Error", error, error_degrees, variance);
     list_treatments(sim, design, sqrt(critical_f(1, error_degrees) * variance));
@@ -183,11 +194,14 @@ Value op_anova(Simulation *sim, const Expr *expr) {
     const Matrix *matrix = entity_of(sim, KIND_MATRIX, expr->arguments[0]);
     int64_t replicates = whole_or(sim, expr->arguments[1], 0), order = whole_or(sim, expr->arguments[2], 0);
     if (replicates < 0 || replicates > matrix->dimensions || order < 1 || order > 3)
-        stop(sim, "ANOVA needs a dimension of replicates from 0 to %d, and an order of interaction from 1 to 3",
+        stop(sim,
+             "ANOVA needs a dimension of replicates from 0 to %d, and an order of interaction from 1 to 3",
              matrix->dimensions);
-    Design design = design_of(sim, matrix, ((1U << matrix->dimensions) - 1) & ~(1U << replicates >> 1), (int)order);
+    Design design =
+        design_of(sim, matrix, ((1U << matrix->dimensions) - 1) & ~(1U << replicates >> 1), (int)order);
     double standard_error = analyse(sim, &design);
-    for (unsigned term = 0; term < TERMS; term++) heap_free(sim, &sim->replication.heap, design.margins[term]);
+    for (unsigned term = 0; term < TERMS; term++)
+        heap_free(sim, &sim->replication.heap, design.margins[term]);
     return real_value(standard_error);
 }
 
@@ -197,7 +211,8 @@ static double contrast(const Matrix *matrix, unsigned term, bool weighs) {
     for (size_t cell = 0; cell < matrix->cell_count; cell++) {
         if (!has_data(matrix, cell)) continue;
         double x = weighs ? matrix->cells[cell].number : 1;
-        for (int i = 0; i < matrix->dimensions; i++) x *= term >> i & 1 && level_at(matrix, cell, i) == 0 ? -1 : 1;
+        for (int i = 0; i < matrix->dimensions; i++)
+            x *= term >> i & 1 && level_at(matrix, cell, i) == 0 ? -1 : 1;
         sum += x;
         count++;
     }
@@ -222,7 +237,8 @@ Value op_effects(Simulation *sim, const Expr *expr) {
                 double agreement = contrast(matrix, term ^ other, false);
                 if (other == term || fabs(agreement) < 1) continue;
                 listed[other] = true;
-                length += (unsigned)snprintf(aliases + length, sizeof aliases - length, " = %s%s", agreement < 0 ? "-" : "",
+                length += (unsigned)snprintf(aliases + length, sizeof aliases - length, " = %s%s",
+                                             agreement < 0 ? "-" : "",
                                              caption_of(matrix, factors, other, SIZE_MAX).text);
             }
             journal(sim, "%16.3f  %s%s", (term ? 2 : 1) * contrast(matrix, term, true),

@@ -96,7 +96,8 @@ static void obey_rmult(Simulation *sim, const Command *command) {
     for (int i = 0; i < SEEDED_GENERATORS; i++) {
         if (!command->operands[i]) continue;
         double seed = number_of(sim, command->operands[i]);
-        if (!(seed >= 1 && seed < INT32_MAX)) stop(sim, "a seed must be from 1 to %d, not %.15g", INT32_MAX - 1, seed);
+        if (!(seed >= 1 && seed < INT32_MAX))
+            stop(sim, "a seed must be from 1 to %d, not %.15g", INT32_MAX - 1, seed);
         draws_reseed(sim, i + 1, (uint32_t)seed);
     }
 }
@@ -134,7 +135,8 @@ void run_script(Simulation *sim) {
 static void make_room_for_names(Simulation *sim, int count) {
     sim->names = heap_reserve(sim, &sim->heap, sim->names, (size_t)count, sizeof(NameState));
     sim->automatic_names = heap_reserve(sim, &sim->heap, sim->automatic_names, (size_t)count, sizeof(int));
-    while (sim->name_count < count) sim->names[sim->name_count++] = (NameState){.value.type = VALUE_UNREACHED};
+    while (sim->name_count < count)
+        sim->names[sim->name_count++] = (NameState){.value.type = VALUE_UNREACHED};
 }
 
 Value op_docommand(Simulation *sim, const Expr *expr) {

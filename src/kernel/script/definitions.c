@@ -54,8 +54,8 @@ void define_table(Simulation *sim, const Command *command) {
     table->width = number_of(sim, command->operands[C]);
     if (!(table->width > 0)) stop(sim, "the width of a class must be positive, not %.15g", table->width);
     table->class_count = size_of(sim, command->operands[D], "the number of classes", MOST_CLASSES);
-    table->classes =
-        heap_resize(sim, &sim->replication.heap, table->classes, 2 * (size_t)table->class_count * sizeof(double));
+    table->classes = heap_resize(sim, &sim->replication.heap, table->classes,
+                                 2 * (size_t)table->class_count * sizeof(double));
     empty_table(table);
 }
 
@@ -64,10 +64,12 @@ void define_matrix(Simulation *sim, const Command *command) {
     heap_free(sim, &sim->replication.heap, matrix->cells);
     *matrix = (Matrix){.entity = matrix->entity};
     double cells = 1;
-    for (; matrix->dimensions < MOST_DIMENSIONS && command->operands[B + matrix->dimensions]; matrix->dimensions++)
+    for (; matrix->dimensions < MOST_DIMENSIONS && command->operands[B + matrix->dimensions];
+         matrix->dimensions++)
         cells *= matrix->sizes[matrix->dimensions] =
             size_of(sim, command->operands[B + matrix->dimensions], "a size", INT32_MAX);
-    matrix->cells = heap_resize(sim, &sim->replication.heap, NULL, (size_t)fmin(cells, 0x1p58) * sizeof(Value));
+    matrix->cells =
+        heap_resize(sim, &sim->replication.heap, NULL, (size_t)fmin(cells, 0x1p58) * sizeof(Value));
     matrix->cell_count = 1;
     for (int i = matrix->dimensions - 1; i >= 0; i--) {
         matrix->strides[i] = matrix->cell_count;
@@ -99,7 +101,9 @@ void obey_equ(Simulation *sim, const Command *command) {
 
 void obey_initial(Simulation *sim, const Command *command) {
     const Expr *target = command->operands[A];
-    EntityKind kind = target->op == OP_SAVEVALUE ? KIND_SAVEVALUE : target->op == OP_CELL ? KIND_MATRIX : KIND_SWITCH;
+    EntityKind kind = target->op == OP_SAVEVALUE ? KIND_SAVEVALUE
+                      : target->op == OP_CELL    ? KIND_MATRIX
+                                                 : KIND_SWITCH;
     Entity *entity = entity_of(sim, kind, target->arguments[0]);
     Value value = command->operands[B] ? evaluate(sim, command->operands[B]) : integer_value(1);
     Matrix *matrix = (Matrix *)entity;
