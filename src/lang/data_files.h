@@ -1,6 +1,7 @@
 /* The files behind a model's data streams. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -27,5 +28,6 @@ const DataText *data_files_load(const FileService *files, const char *name);
 const char *data_files_save(const FileService *files, const DataText *loaded, const char *const *lines,
                             size_t count);
 
-/* A digest of the names and contents of the files loaded so far, or NULL if none was. Free with g_free. */
-char *data_files_digest(const FileService *files);
+/* Adds to `digests` each file loaded so far: its name as the model spelt it, and the SHA-256 of its text or
+ * "" if it is missing. Both are made by g_strdup. Other threads may be loading. */
+void data_files_list(const FileService *files, GHashTable *digests);

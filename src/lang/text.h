@@ -3,8 +3,11 @@
 
 #include <glib.h>
 
-/* The text of a plain file in any common encoding, as UTF-8 with LF line ends. No-break spaces and
- * typographic dashes and quotes are left as they are. NULL, with `error` set, on failure. */
+enum { MOST_FILE_MIB = 64 };
+
+/* The text of a plain file in any common encoding, or of one that GPSS World saved, as UTF-8 with LF line
+ * ends. No-break spaces and typographic dashes and quotes are left as they are. NULL, with `error` set, on
+ * failure; its message does not repeat the path. */
 char *text_read(const char *path, GError **error);
 
 /* The same for bytes in memory. */

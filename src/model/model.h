@@ -99,7 +99,8 @@ typedef struct {
     const Expr *numerator, *denominator;
 } Ratio;
 
-typedef enum { SETTING_ANY, SETTING_CAPACITY, SETTING_FRACTION } SettingRange;
+/* A setting is an integer when its value is whole, except under the last two, which are always real. */
+typedef enum { SETTING_ANY, SETTING_CAPACITY, SETTING_FRACTION, SETTING_REAL } SettingRange;
 
 /* Lists of names, bindings and blocks leave index 0 unused. */
 struct Model {
