@@ -1,5 +1,2 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/lang/CMakeLists.txt)
-    return()
-endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 target_sources(gpssmc_core PRIVATE ${sources})

@@ -94,7 +94,7 @@ static uint64_t tick_after(const Future *future, double time) {
 void future_gather(Simulation *sim) {
     Future *future = &sim->future;
     double due = future->heap_due;
-    if (!future->heap_count) return;
+    if (due == INFINITY) return; /* which a sum of huge delays can be */
     /* An empty wheel has to keep up with the clock by itself. */
     if (future->near == &future->never && tick_after(future, due) > future->cursor)
         future_set_cursor(future, tick_after(future, due));

@@ -3,8 +3,6 @@
 #include "kernel/pool.h"
 #include "kernel/scheduler.h"
 
-enum { FUEL = 4096 };
-
 /* A timer is an event that has been pending, or will be, for half the limit on idle steps. */
 static bool has_timer(const Simulation *sim) {
     const Progress *progress = &sim->progress;

@@ -69,6 +69,7 @@ static void forget_last_run(Simulation *sim) {
     sim->termination_count = sim->steps_left = 0;
     sim->until_due = INFINITY;
     sim->halted = false;
+    sim->fuel = FUEL;
     sim->birth_duties =
         (model->uses & USES_BLOCK_STATE ? DUTY_BLOCK_STATE : 0) | (sim->observer.trace ? DUTY_OBSERVED : 0);
 }

@@ -41,7 +41,10 @@ Transaction *cross_horizon(Simulation *sim) {
             yield_if_outranked(sim, first, first->destination);
             return first->whereabouts == AT_LARGE ? first : chain_pop(sim, &sim->traffic.current);
         }
-        if (crossed) return chain_pop(sim, &sim->traffic.current);
+        if (crossed) {
+            wake(sim, &sim->traffic.clock_waiters);
+            return chain_pop(sim, &sim->traffic.current);
+        }
         sim->clock = mark;
         if (mark == sim->warmup_due) open_window(sim);
         if (mark == sim->probe_due) record_probe(sim);
@@ -116,12 +119,16 @@ int yield_if_outranked(Simulation *sim, Transaction *x, int next) {
 }
 
 bool displace(Simulation *sim, Transaction *x, int destination) {
+    if (x == sim->moving) {
+        sim->own_exit = destination;
+        return false;
+    }
     bool was_in_future = x->whereabouts == IN_FUTURE;
     roster_leave_all(sim, ROSTER_RETRY, x);
     x->duties &= (uint8_t)~DUTY_RETRY;
     x->retries = false;
     x->destination = destination;
-    if (x == sim->moving) return false;
+
     if (was_in_future) {
         x->residual = x->due - sim->clock;
         future_remove(sim, x);

@@ -11,6 +11,9 @@
 
 enum { REST = 0, HALT = -1 };
 
+/* Steps between two rounds of housekeeping. */
+enum { FUEL = 4096 };
+
 /* Checks limits and cancellation, tunes, and refills the fuel. */
 void SHARED(keep_house)(Simulation *sim);
 /* The same between transactions. False if the engine must return. */
@@ -29,7 +32,7 @@ void SHARED(grow_watched)(Simulation *sim);
 int SHARED(refuse_until_change)(Simulation *sim, Transaction *x);
 
 /* Takes a transaction from wherever it rests and sends it to a block. True if it was on the future chain,
- * in which case its `residual` is set. For the moving one it only sets the destination. */
+ * in which case its `residual` is set. For the moving one it only sets `own_exit`. */
 bool displace(Simulation *sim, Transaction *x, int destination);
 
 /* Brings BlockState.residents up to date. It is only kept so if the model USES_BLOCK_STATE. */

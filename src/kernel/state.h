@@ -107,7 +107,7 @@ typedef struct {
     int depth_at_start; /* that of the call that gave the present START */
     bool running, script_over, finishing, moved_since_report, count_ran_out, storages_changed,
         warned_of_owner;
-    uint64_t probes;
+    uint64_t probes, typed_commands;
     uint64_t starts;
 } Replication;
 
@@ -134,6 +134,7 @@ struct Simulation {
     Roster **watched;
     int watched_count, watched_room;
     Trial trial;
+    int own_exit; /* where the moving transaction has been displaced to */
     double reset_time, window_start;
     double warmup_due, until_due, probe_due; /* infinity when there is none to come */
     int64_t steps_left;

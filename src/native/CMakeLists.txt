@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/lang/CMakeLists.txt)
-    return()
-endif()
 set(sources ${PROJECT_SOURCE_DIR}/src)
 set(kernel_text ${CMAKE_CURRENT_BINARY_DIR}/kernel_text.h)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${sources}/kernel/*.h ${sources}/model/*.h ${sources}/random/*.h)

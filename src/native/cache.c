@@ -1,11 +1,10 @@
 #include "native/cache.h"
 
-#include <fcntl.h>
 #include <glib.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-enum { MOST_BYTES = 64 << 20, ABANDONED_AFTER_SECONDS = 24 * 60 * 60 };
+enum { MOST_BYTES = 64 << 20, DIGEST_LENGTH = 32, ABANDONED_AFTER_SECONDS = 24 * 60 * 60 };
 
 typedef struct {
     char *path;
@@ -22,7 +21,20 @@ char *cache_folder(void) {
     return NULL;
 }
 
-bool cache_touch(const char *path) { return g_utime(path, NULL) == 0 || g_access(path, R_OK) == 0; }
+/* Each file ends with a digest of the rest, which the loader ignores: loading a damaged one would crash. */
+static char *digest_of(const char *bytes, size_t size) {
+    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)bytes, size);
+}
+
+bool cache_holds(const char *path) {
+    g_autofree char *bytes = NULL;
+    size_t size;
+    if (!g_file_get_contents(path, &bytes, &size, NULL) || size < DIGEST_LENGTH) return false;
+    g_autofree char *digest = digest_of(bytes, size - DIGEST_LENGTH);
+    if (strcmp(digest, bytes + size - DIGEST_LENGTH) != 0) return false;
+    (void)g_utime(path, NULL);
+    return true;
+}
 
 void remove_work_folder(const char *folder) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -63,12 +75,13 @@ static void trim(const char *folder, const char *kept) {
     }
 }
 
-bool cache_publish(const char *folder, const char *finished, const char *path) {
-    int descriptor = g_open(finished, O_RDONLY | O_CLOEXEC, 0);
-    if (descriptor < 0) return false;
-    bool whole = g_fsync(descriptor) == 0;
-    close(descriptor);
-    if (!whole || g_rename(finished, path) != 0) return false;
-    trim(folder, path);
-    return true;
+void cache_publish(const char *folder, const char *finished, const char *path) {
+    char *bytes;
+    size_t size;
+    if (!g_file_get_contents(finished, &bytes, &size, NULL)) return;
+    g_autofree char *digest = digest_of(bytes, size), *sealed = g_realloc(bytes, size + DIGEST_LENGTH);
+    memcpy(sealed + size, digest, DIGEST_LENGTH);
+    if (g_file_set_contents_full(path, sealed, (gssize)(size + DIGEST_LENGTH), G_FILE_SET_CONTENTS_CONSISTENT,
+                                 0600, NULL))
+        trim(folder, path);
 }

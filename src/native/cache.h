@@ -6,12 +6,12 @@
 /* The folder, made if need be; NULL if there is none that only this user can write to. Free with g_free. */
 char *cache_folder(void);
 
-/* Marks a file as used just now. False if it is missing. */
-bool cache_touch(const char *path);
+/* Whether the file is there and undamaged. If so it counts as used just now. */
+bool cache_holds(const char *path);
 
-/* Moves a finished file to its place in the cache, and drops the least recently used beyond the size limit.
+/* Copies a finished file to its place in the cache, and drops the least recently used beyond the size limit.
  */
-bool cache_publish(const char *folder, const char *finished, const char *path);
+void cache_publish(const char *folder, const char *finished, const char *path);
 
 /* Removes a folder of plain files. */
 void remove_work_folder(const char *folder);

@@ -105,7 +105,7 @@ static void look_in_cache(Native *native) {
     g_checksum_update(key, (const guchar *)KERNEL_TEXT_SHA256, -1);
     g_checksum_update(key, (const guchar *)native->source.body->str, -1);
     native->cached = g_strdup_printf("%s/%s.so", native->cache, g_checksum_get_string(key));
-    if (cache_touch(native->cached)) load(native, native->cached);
+    if (cache_holds(native->cached)) load(native, native->cached);
 }
 
 static char *work_file(const Native *native, const char *name) {
@@ -114,6 +114,7 @@ static char *work_file(const Native *native, const char *name) {
 
 static void start_compiling(Native *native) {
     g_autoptr(GError) error = NULL;
+    /* The temporary folder comes second, as programs often may not run from it. */
     native->work = native->cache ? g_build_filename(native->cache, "work-XXXXXX", NULL) : NULL;
     if (!native->work || !g_mkdtemp(native->work)) {
         g_free(native->work);
@@ -145,8 +146,8 @@ static void finish_compiling(Native *native, bool waits) {
                                        messages ? g_strstrip(messages) : ""));
         return;
     }
-    bool is_cached = native->cached && cache_publish(native->cache, output, native->cached);
-    if (!load(native, is_cached ? native->cached : output))
+    if (native->cached) cache_publish(native->cache, output, native->cached);
+    if (!load(native, output))
         settle(native, g_strdup_printf("the compiled model cannot be loaded: %s", dlerror()));
 }
 

@@ -128,7 +128,7 @@ int run_funavail(Simulation *sim, Transaction *x, const Block *block) {
     if (facility->unavailable) return block->next;
     facility->unavailable = true;
     /* The moving transaction may be among those sent elsewhere. */
-    x->destination = block->next;
+    sim->own_exit = block->next;
     Link *earlier_victims = facility->interrupt.head;
     if (facility->owner) {
         bool continues = is_keyword(operands[B], KEYWORD_CO);
@@ -140,7 +140,7 @@ int run_funavail(Simulation *sim, Transaction *x, const Block *block) {
     suspend_waiters(sim, &facility->delay, operands[G], operands[H]);
     if (!facility->owner) pass_contested(sim, facility);
     changed(sim, &facility->entity);
-    return jump(sim, block, x->destination);
+    return jump(sim, block, sim->own_exit);
 }
 
 int run_favail(Simulation *sim, Transaction *x, const Block *block) {

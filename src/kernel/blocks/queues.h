@@ -18,8 +18,7 @@ INLINE void tabulate(Table *table, double sample, double weight) {
 INLINE int run_tabulate(Simulation *sim, Transaction *x, const Block *block) {
     admit(sim, x, block);
     Table *table = entity_of(sim, KIND_TABLE, block->operands[A]);
-    int64_t weight = whole_or(sim, block->operands[B], 1);
-    if (unlikely(weight < 1)) stop(sim, "the weight must be positive, not %lld", (long long)weight);
+    int64_t weight = units_of(sim, block->operands[B]);
     if (unlikely(!table->argument.expr))
         stop(sim, "table %s has no argument to tabulate", label_of(sim, &table->entity).text);
     tabulate(table, specified(sim, evaluate_definition(sim, &table->argument)).number, (double)weight);

@@ -16,6 +16,15 @@ Value evaluate_definition(Simulation *sim, const Definition *definition) {
     return value;
 }
 
+void refuse_call(Simulation *sim) {
+    int depth = sim->replication.depth;
+    stop(sim,
+         "variables, functions or procedures call each other %d deep, so the recursion may have no end; %s",
+         depth,
+         depth > sim->settings.limits.depth ? "--max-depth raises the limit"
+                                            : "that is all the stack allows, whatever --max-depth is");
+}
+
 Value op_unavailable(Simulation *sim, const Expr *expr UNUSED) {
     stop(sim,
          "RSM_FitSurfaceToData is not available, as its method is not published; use --sweep with --best");

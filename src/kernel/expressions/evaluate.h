@@ -128,13 +128,13 @@ INLINE Value arithmetic(Simulation *sim, Value left, Value right, double result)
 /* Recursion is bounded twice: by calls, for the user, and by open tree levels, for the C stack. */
 enum { MOST_OPEN_LEVELS = 12000 };
 
+__attribute__((noreturn, cold)) void SHARED(refuse_call)(Simulation *sim);
+
 INLINE void enter_call(Simulation *sim, int height) {
     Replication *replication = &sim->replication;
     replication->height += height;
     if (unlikely(++replication->depth > sim->settings.limits.depth || replication->height > MOST_OPEN_LEVELS))
-        stop(sim,
-             "variables, functions or procedures call each other %d deep, so the recursion may have no end",
-             replication->depth);
+        refuse_call(sim);
     burn_fuel(sim);
 }
 

@@ -23,8 +23,8 @@ INLINE Value op_constant(Simulation *sim UNUSED, const Expr *expr) { return expr
 
 INLINE Value op_setting(Simulation *sim, const Expr *expr) {
     double number = sim->settings.settings[expr->index];
-    bool is_fraction = sim->model->setting_ranges[expr->index] == SETTING_FRACTION;
-    return (Value){number, is_fraction || number != trunc(number) ? VALUE_REAL : VALUE_INTEGER};
+    bool is_real = sim->model->setting_ranges[expr->index] >= SETTING_FRACTION;
+    return (Value){number, is_real || number != trunc(number) ? VALUE_REAL : VALUE_INTEGER};
 }
 
 INLINE Value op_name(Simulation *sim, const Expr *expr) {

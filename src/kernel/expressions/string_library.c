@@ -14,7 +14,7 @@ typedef struct {
 static void append(Simulation *sim, Builder *builder, const char *text, size_t length, int64_t times) {
     if (times <= 0 || length == 0) return;
     if ((double)length * (double)times > (double)sim->settings.limits.memory)
-        stop(sim, "the string would be larger than the memory limit");
+        stop(sim, "the string would be larger than --max-memory allows");
     builder->text =
         heap_reserve(sim, &sim->replication.heap, builder->text, builder->length + length * (size_t)times, 1);
     for (; times > 0; times--, builder->length += length)

@@ -11,14 +11,15 @@ static void add_block_columns(Simulation *sim) {
     const Model *model = sim->model;
     Recorder *recorder = sim->recorder;
     int *firsts = recorder->block_columns;
-    for (int number = recorder->blocks_added + 1; number <= model->block_count;
-         number = ++recorder->blocks_added + 1) {
+    for (int number = recorder->blocks_added + 1; number <= model->block_count; number++) {
         const Block *block = &model->blocks[number];
         const char *name = block_name(sim, number);
         firsts[number] = column_add(sim, STAT_BLOCK_ENTRIES, BASIS_ONE, number, name, NULL);
         if (block->type == BLOCK_TERMINATE)
             column_add(sim, STAT_BLOCK_TRANSIT_TIME, BASIS_ZERO, number, name, NULL);
         if (block->is_routing_site) column_add(sim, STAT_ROUTING_VISITS, BASIS_ONE, number, name, NULL);
+        recorder->blocks_added = number;
+        recorder->findable = recorder->count;
     }
 }
 

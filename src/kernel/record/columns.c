@@ -9,6 +9,7 @@ void column_remember(Simulation *sim, int column, uint64_t key) {
     Recorder *recorder = sim->recorder;
     void *number = (void *)((intptr_t)column + 1); // NOLINT(performance-no-int-to-ptr): never dereferenced
     map_add(sim, &sim->arena, &recorder->index, key << 6 | recorder->columns[column].statistic, number);
+    recorder->findable = recorder->count;
 }
 
 int column_add(Simulation *sim, Statistic statistic, int basis, int block, const char *entity,

@@ -8,6 +8,7 @@ typedef struct Recorder {
     Tally *tallies;
     uint8_t *present;
     int count;
+    int findable;       /* those past it are left over from a stop for memory */
     Map index;          /* a column's number plus 1, by a key of its finder's choosing */
     int *block_columns; /* each block's first */
     int blocks_added;

@@ -20,7 +20,9 @@ static void set_run_column(Simulation *sim, Statistic statistic, int key, const 
 static void begin_record(Simulation *sim) {
     if (!sim->recorder) sim->recorder = arena_take(sim, &sim->arena, sizeof(Recorder));
     Recorder *recorder = sim->recorder;
-    if (!recorder->count) column_add(sim, STAT_RUN_DURATION, BASIS_ONE, 0, "CLOCK", NULL);
+    recorder->count = recorder->findable;
+    if (!recorder->count)
+        column_remember(sim, column_add(sim, STAT_RUN_DURATION, BASIS_ONE, 0, "CLOCK", NULL), 0);
     memset(recorder->present, 0, (size_t)recorder->count);
     column_set(recorder, DURATION_COLUMN, sim->clock - sim->window_start, 1);
 }

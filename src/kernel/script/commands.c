@@ -11,6 +11,8 @@
 /* The count of a START that only --until ends. */
 static const int64_t endless_count = 1000000000000000;
 
+enum { STEPS_IN_A_COMMAND = 50 };
+
 static void move_transactions(Simulation *sim, double until) {
     Replication *replication = &sim->replication;
     if (until < sim->clock) stop(sim, "--until %.15g has passed: the clock is at %.15g", until, sim->clock);
@@ -29,7 +31,8 @@ static void move_transactions(Simulation *sim, double until) {
     set_horizon(sim);
     while (!sim->halted) {
         sim->engine_changed = false;
-        (sim->engine ? sim->engine->run : interpret)(sim);
+        /* A compiled model has no code for tracing that it does not ask for itself. */
+        (sim->engine && !sim->observer.trace ? sim->engine->run : interpret)(sim);
     }
     replication->running = sim->halted = false;
     sim->moving = sim->subject = NULL;
@@ -145,6 +148,12 @@ Value op_docommand(Simulation *sim, const Expr *expr) {
     if (sim->replication.running || !sim->model->outline.conducts)
         stop(sim, "DoCommand(\"%s\") is called %s", text,
              sim->replication.running ? "while transactions are moving" : "outside an experiment");
+    uint64_t most = sim->settings.limits.stalled_steps / STEPS_IN_A_COMMAND;
+    if (++sim->replication.typed_commands > most)
+        stop(sim,
+             "DoCommand has been called %llu times, so the experiment may have no end; --max-stalled-steps "
+             "raises the limit",
+             (unsigned long long)most);
     if (!sim->console) sim->console = console_new(sim->model);
     Typed typed = console_translate(sim->console, text);
     if (typed.fault) stop(sim, "DoCommand(\"%s\"): %s", text, typed.fault);
