@@ -1,0 +1,55 @@
+/* Which metrics have not reached --precision. */
+#include <math.h>
+
+#include "result/summary.h"
+
+/* Cochran's rule for when a mean of skewed values is near enough to normal. */
+static const double REPLICATIONS_A_SQUARED_SKEWNESS = 25;
+
+static bool is_judged(const Summary *summary, const Settings *settings, int column) {
+    int statistic = summary_statistic(summary, column);
+    if (settings->metrics->len > 0) return summary->chosen[column];
+    return statistic == STAT_STORAGE_UTILISATION || statistic == STAT_FACILITY_UTILISATION ||
+           statistic == STAT_ROUTING_FREQUENCY;
+}
+
+static bool lags(const Summary *summary, const Settings *settings, Laggard *laggard) {
+    int s = laggard->scenario, c = laggard->column;
+    double estimate = *summary_figure(summary, FIELD_ESTIMATE, s, c), size = (double)summary->total.count;
+    bool is_constant = *summary_figure(summary, FIELD_STD_ERROR, s, c) == 0;
+    /* No number of replications gives a share of 0, or a value where there is none. */
+    if (!isfinite(estimate) || (settings->is_relative_precision && estimate == 0 && is_constant)) return false;
+    laggard->wanted = settings->precision * (settings->is_relative_precision ? fabs(estimate) : 1);
+    laggard->half_width =
+        (*summary_figure(summary, FIELD_CI_HIGH, s, c) - *summary_figure(summary, FIELD_CI_LOW, s, c)) / 2;
+    double excess = laggard->half_width / laggard->wanted;
+    /* The interval of a branch never taken shrinks with the replications, not with their root. */
+    double for_width = isnan(excess) ? 2 * size : size * excess * (is_constant ? 1 : excess);
+    Series series = summary_series(summary, s, c);
+    double for_skewness = REPLICATIONS_A_SQUARED_SKEWNESS * pow(residual_skewness(series), 2) * size / series.size;
+    laggard->needed = ceil(fmax(for_width, for_skewness));
+    laggard->is_skewed = excess <= 1;
+    return !(excess <= 1) || for_skewness > size;
+}
+
+static int worst_first(gconstpointer left, gconstpointer right) {
+    const Laggard *a = left, *b = right;
+    return (a->needed < b->needed) - (a->needed > b->needed);
+}
+
+GArray *summary_laggards(const Summary *summary, const Result *result, int *judged) {
+    GArray *laggards = g_array_new(FALSE, FALSE, sizeof(Laggard));
+    int count = 0;
+    for (int c = 0; c < summary->width; c++) {
+        if (!is_judged(summary, result->settings, c)) continue;
+        count++;
+        for (int s = 0; s < summary->scenario_count; s++) {
+            Laggard laggard = {.scenario = s, .column = c};
+            if (!result->dropped[summary->scenarios[s].point] && lags(summary, result->settings, &laggard))
+                g_array_append_val(laggards, laggard);
+        }
+    }
+    g_array_sort(laggards, worst_first);
+    if (judged) *judged = count;
+    return laggards;
+}

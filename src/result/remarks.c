@@ -1,0 +1,199 @@
+#include <math.h>
+#include <string.h>
+
+#include "result/summary.h"
+#include "result/words.h"
+
+enum { MOST_NAMED = 3 };
+
+#define REMARK(...) g_ptr_array_add(remarks, g_strdup_printf(__VA_ARGS__))
+
+static int clock_column(const Summary *summary, int statistic) {
+    return catalog_find(summary->catalog, statistic, "CLOCK");
+}
+
+static double sum_over_scenarios(const Summary *summary, int column) {
+    double sum = 0;
+    for (int s = 0; s < summary->scenario_count; s++) sum += summary_sum(summary, s, column);
+    return sum;
+}
+
+/* A clock's mean over all scenarios, and whether it was the same in every replication of them. */
+static double mean_clock(const Summary *summary, int statistic, bool *is_constant) {
+    int column = clock_column(summary, statistic);
+    if (column == NO_COLUMN) return 0;
+    double mean = sum_over_scenarios(summary, column) / sum_over_scenarios(summary, COLUMN_REPORTED);
+    for (int s = 0; s < summary->scenario_count; s++) {
+        Estimate estimate = pooled_estimate(summary_series(summary, s, column));
+        if (estimate.std_error > 0 || fabs(estimate.value - mean) > 1e-9 * mean) *is_constant = false;
+    }
+    return mean;
+}
+
+static void remark_on_window(GPtrArray *remarks, const Summary *summary) {
+    if (sum_over_scenarios(summary, COLUMN_REPORTED) == 0) return;
+    bool is_constant = true;
+    double start = mean_clock(summary, STAT_RUN_WINDOW_START, &is_constant);
+    double end = start + mean_clock(summary, STAT_RUN_DURATION, &is_constant);
+    REMARK("Measured %s, clock %s to %s%s.", start > 0 ? "after a warm-up" : "from empty", rounded(start, 0).text,
+           rounded(end, 0).text, is_constant ? "" : " on average");
+    for (int c = 0; start > 0 && c < summary->width; c++) {
+        int statistic = summary_statistic(summary, c);
+        if (summary->chosen[c] &&
+            (statistic == STAT_SAVEVALUE_VALUE || statistic == STAT_MATRIX_VALUE || statistic == STAT_RUN_RATIO)) {
+            REMARK("Savevalues, matrices and the SNAs of a --ratio are read at the end, so they include the warm-up.");
+            break;
+        }
+    }
+    double ran_out = sum_over_scenarios(summary, clock_column(summary, STAT_RUN_COUNT_RAN_OUT));
+    if (ran_out > 0)
+        REMARK("The model's own termination count ran out before --until in %s run%s, which went on past it.",
+               grouped((uint64_t)ran_out).text, plural((uint64_t)ran_out));
+}
+
+static void remark_on_warmup(GPtrArray *remarks, const Warmup *warmup) {
+    if (warmup->replications == 0) return;
+    if (warmup->slowest)
+        REMARK("The warm-up is the first %s%% of the run: in a pilot of %s replications, %s settled last.",
+               rounded(100 * warmup->cut / warmup->horizon, 10).text, grouped(warmup->replications).text,
+               warmup->slowest);
+    else
+        REMARK("A pilot of %s replications found no warm-up to cut.", grouped(warmup->replications).text);
+}
+
+static int unfinished_of(int statistic) {
+    switch (statistic) {
+    case STAT_STORAGE_MEAN_TIME: return STAT_STORAGE_UNFINISHED;
+    case STAT_FACILITY_MEAN_TIME: return STAT_FACILITY_UNFINISHED;
+    case STAT_QUEUE_MEAN_WAIT: return STAT_QUEUE_UNFINISHED;
+    case STAT_USERCHAIN_MEAN_TIME: return STAT_USERCHAIN_UNFINISHED;
+    default: return -1;
+    }
+}
+
+static void add_name(GString *names, int *count, const char *name, const char *figure) {
+    if (++*count <= MOST_NAMED) g_string_append_printf(names, "%s%s %s", *count > 1 ? ", " : "", name, figure);
+    if (*count == MOST_NAMED + 1) g_string_append(names, " and others");
+}
+
+static void remark_on_columns(GPtrArray *remarks, const Summary *summary, const Settings *settings) {
+    g_autoptr(GString) cut = g_string_new(NULL), negative = g_string_new(NULL);
+    int cut_count = 0, negative_count = 0;
+    for (int c = 0; c < summary->width; c++) {
+        const Heading *heading = catalog_heading(summary->catalog, c);
+        if (heading->statistic == STAT_RUN_NEGATIVE_DELAYS) {
+            g_autofree char *where = g_strconcat("at block ", heading->entity, NULL);
+            add_name(negative, &negative_count, grouped((uint64_t)sum_over_scenarios(summary, c)).text, where);
+        }
+        int unfinished = catalog_find(summary->catalog, unfinished_of(heading->statistic), heading->entity);
+        double share = 0;
+        for (int s = 0; summary->chosen[c] && unfinished != NO_COLUMN && s < summary->scenario_count; s++)
+            share = fmax(share, pooled_estimate(summary_series(summary, s, unfinished)).value);
+        g_autofree char *figure = g_strdup_printf("%.1f%%", 100 * share);
+        if (share > 0.01) add_name(cut, &cut_count, heading->entity, figure);
+    }
+    if (cut_count > 0)
+        REMARK("Mean times count short the stays that the end cut off: %s%s.", summary->scenario_count > 1 ? "at most " : "", cut->str);
+    if (negative_count > 0)
+        REMARK("Negative delays %s: %s.",
+               settings->run.negative_delay == NEGATIVE_DELAY_ZERO ? "set to zero" : "drawn again", negative->str);
+}
+
+static void remark_on_methods(GPtrArray *remarks, const Summary *summary, const Settings *settings) {
+    int controls = 0;
+    for (int s = 0; s < summary->scenario_count; s++) controls = MAX(controls, summary->scenarios[s].controls);
+    if (controls > 0)
+        REMARK("Estimates are adjusted by %d control variate%s; routing frequencies%s are not.", controls,
+               plural((uint64_t)controls), summary->scenario_count > 1 ? " and differences" : "");
+    else if (settings->run.controls)
+        REMARK("No control variate applies: each needs a draw with a known mean, 30 draws and 20 replications.");
+    if (summary->joint > 0)
+        REMARK("The %s intervals of the chosen metrics hold jointly.", grouped((uint64_t)summary->joint).text);
+}
+
+static void remark_on_precision(GPtrArray *remarks, const Result *result) {
+    const Summary *summary = result->summary;
+    g_autoptr(GArray) laggards = summary_laggards(summary, result, NULL);
+    if (laggards->len == 0 && result->is_complete)
+        REMARK("The precision of %s is reached.", options_get(result->options, "precision"));
+    for (guint i = 0; i < MIN(laggards->len, MOST_NAMED); i++) {
+        const Laggard *laggard = &g_array_index(laggards, Laggard, i);
+        g_autofree char *reason =
+            laggard->is_skewed ? g_strdup("its values are too skewed to trust the interval yet")
+                               : g_strdup_printf("its half-width is %s, not %s", rounded(laggard->half_width, laggard->half_width).text,
+                                                 rounded(laggard->wanted, laggard->wanted).text);
+        bool is_named = summary->scenario_count > 1;
+        double more = fmin(laggard->needed - (double)summary->total.count, 1e18);
+        REMARK("%s%s%s holds back the precision: %s. It needs about %s more replications.",
+               summary->metrics[laggard->column], is_named ? " in " : "",
+               is_named ? summary->scenarios[laggard->scenario].name : "", reason, grouped((uint64_t)fmax(more, 1)).text);
+    }
+    if (laggards->len > MOST_NAMED) REMARK("So do %u more.", laggards->len - MOST_NAMED);
+}
+
+/* A run is one replication at one point of the sweep. */
+static uint64_t runs_made(const Result *result) {
+    uint64_t runs = 0;
+    for (int point = 0; point < result->ledger->points; point++)
+        runs += result->dropped[point] ? result->dropped[point] : result_replications(result);
+    return runs;
+}
+
+static void remark_on_selection(GPtrArray *remarks, const Result *result) {
+    const Summary *summary = result->summary;
+    int best = result_best(result), contenders = 0;
+    for (int point = 0; point < summary->ledger->points; point++) contenders += !result->dropped[point];
+    if (best < 0) {
+        REMARK("No best scenario yet: %d are still in contention.", contenders);
+        return;
+    }
+    REMARK("Best: %s, within %s of the true best with %s%% confidence. It took %s runs, and running every "
+           "scenario as long would take %s.",
+           summary->scenarios[best].name, shortest(result->settings->delta).text,
+           rounded(100 * result->settings->confidence, 0).text,
+           grouped(runs_made(result)).text,
+           grouped(summary->total.count * (uint64_t)summary->ledger->points).text);
+}
+
+GPtrArray *result_cautions(const Result *result) {
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    const Summary *summary = result->summary;
+    const Warmup *warmup = &result->warmup;
+    if (summary->failed > 0)
+        REMARK("%s of %s runs ended in an error stop and %s left out; the survivors are a biased sample.",
+               grouped(summary->failed).text,
+               grouped(runs_made(result)).text,
+               summary->failed == 1 ? "is" : "are");
+    if (warmup->growing)
+        REMARK("%s never settles: it is still rising at the end of the run, so its figures depend on the run's length.",
+               warmup->growing);
+    else if (warmup->drifting)
+        REMARK("The run is too short for %s to settle, so the figures keep some of the empty start; lengthen it with --until.",
+               warmup->drifting);
+    for (int s = 0; s < summary->scenario_count; s++) {
+        for (int c = 0; c < summary->width; c++) {
+            if (*summary_figure(summary, FIELD_VERDICT, s, c) != VERDICT_FAIL) continue;
+            REMARK("The draws at %s do not follow the declared fractions. Chance does that in 1 study in 1,000; "
+                   "if another --seed does too, gpssmc is at fault.", summary->metrics[c]);
+            return remarks;
+        }
+    }
+    return remarks;
+}
+
+GPtrArray *result_remarks(const Result *result) {
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    const Settings *settings = result->settings;
+    remark_on_window(remarks, result->summary);
+    remark_on_warmup(remarks, &result->warmup);
+    remark_on_columns(remarks, result->summary, settings);
+    remark_on_methods(remarks, result->summary, settings);
+    if (settings->precision > 0) remark_on_precision(remarks, result);
+    if (settings->best != BEST_NONE) remark_on_selection(remarks, result);
+    if (settings->shards > 0)
+        REMARK("This is shard %s of %s; `gpssmc merge` joins them.", grouped(settings->shard).text,
+               grouped(settings->shards).text);
+    if (!result->is_complete) REMARK("The study is not complete; --resume continues it.");
+    g_ptr_array_extend_and_steal(remarks, result_cautions(result));
+    return remarks;
+}
