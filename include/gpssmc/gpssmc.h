@@ -131,6 +131,17 @@ GPSSMC_API gpssmc_status gpssmc_run_to_file(const gpssmc_model *model, const gps
                                             const gpssmc_monitor *monitor, gpssmc_result **result,
                                             gpssmc_diagnostics *diagnostics);
 
+typedef struct {
+    /* Receives one or more whole lines. Returning false stops the replication. */
+    bool (*print)(void *context, const char *text);
+    void *context;
+} gpssmc_printer;
+
+/* Runs the one replication that the "replication" option names, and prints its journal and GPSS World's standard
+ * reports. Unlike a study, it lets the model write its data files. */
+GPSSMC_API gpssmc_status gpssmc_report(const gpssmc_model *model, const gpssmc_options *options,
+                                       const gpssmc_printer *printer, gpssmc_diagnostics *diagnostics);
+
 /* Ranks. Under an MPI launcher, gpssmc_ranks_start makes gpssmc_run_to_file collective: every rank calls it with
  * the same model and options, and rank 0 gets the result. Without a launcher there is one rank, number 0. All
  * these calls come from one thread. */
@@ -162,7 +173,11 @@ GPSSMC_API void gpssmc_result_free(gpssmc_result *result);
 GPSSMC_API gpssmc_status gpssmc_result_format(const gpssmc_result *result, const char *format, char **text,
                                               gpssmc_diagnostics *diagnostics);
 
-/* Those that finished. */
+/* Appends, as warnings, the reasons why the figures may mislead: error stops, a warm-up that is too short, or draws
+ * that failed their test. The table and JSON state them too. */
+GPSSMC_API void gpssmc_result_cautions(const gpssmc_result *result, gpssmc_diagnostics *diagnostics);
+
+/* Those that were run to their end, or to an error stop that "keep-going" passed over. */
 GPSSMC_API uint64_t gpssmc_result_replications(const gpssmc_result *result);
 
 /* Names such as "base" and "storage/utilisation/MACHINES"; NULL past the last. */
@@ -173,7 +188,8 @@ GPSSMC_API const char *gpssmc_result_metric(const gpssmc_result *result, size_t 
 GPSSMC_API int gpssmc_result_best(const gpssmc_result *result);
 
 /* A number by its name in the result file: "estimate", "ci_low", "ci_high", "q95", ... NaN where it is undefined,
- * GPSSMC_USAGE where there is no such scenario, metric or field. */
+ * GPSSMC_USAGE where there is no such scenario, metric or field. A verdict is 0 for none, 1 for pass, 2 for fail
+ * and 3 for inconclusive. */
 GPSSMC_API gpssmc_status gpssmc_result_value(const gpssmc_result *result, size_t scenario, const char *metric,
                                              const char *field, double *value, gpssmc_diagnostics *diagnostics);
 

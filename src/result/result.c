@@ -53,7 +53,7 @@ Result *result_new(const Options *options, const Outline *outline, GError **erro
     Catalog *catalog = catalog_new();
     result->ledger = ledger_new(catalog, points, (first - 1) * (uint64_t)points);
     catalog_unref(catalog);
-    result->inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    result->inputs = inputs_new();
     result->numerics = NUMERICS_VERSION;
     result->samples = samples_new();
     result->failures = g_array_new(FALSE, FALSE, sizeof(Failure));
@@ -85,6 +85,8 @@ uint64_t result_last_kept(const Result *result, double bytes) {
     uint64_t fitting = (uint64_t)fmin(DEFAULT_SAMPLES, DEFAULT_SAMPLE_BYTES / fmax(bytes, 1));
     return result->settings->best == BEST_NONE ? fitting : MAX(fitting, FIRST_ROUND);
 }
+
+GHashTable *inputs_new(void) { return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free); }
 
 static const char *differing_input(GHashTable *a, GHashTable *b) {
     GHashTableIter each;
@@ -124,6 +126,14 @@ void result_append(Result *result, Result *later) {
     samples_add_all(result->samples, later->samples);
     failures_append(result->failures, (const Failure *)(void *)later->failures->data, later->failures->len);
     inputs_absorb(result->inputs, later->inputs);
+}
+
+void result_continue(Result *result, Result *earlier) {
+    result_append(result, earlier);
+    memcpy(result->dropped, earlier->dropped, (size_t)result->ledger->points * sizeof *result->dropped);
+    Warmup none = result->warmup;
+    result->warmup = earlier->warmup;
+    earlier->warmup = none;
 }
 
 static GString *command_for(const Result *result, const char *verb, const Options *options,

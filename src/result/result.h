@@ -61,17 +61,27 @@ static inline uint64_t result_replications(const Result *result) {
     return ledger_last(result->ledger) + 1 - ledger_first(result->ledger);
 }
 
+/* The clock from which the study measures. */
+static inline double result_warmup(const Result *result) {
+    return result->settings->is_warmup_auto ? result->warmup.cut : result->settings->run.warmup;
+}
+
 /* The last replication that is kept singly, if each takes `bytes`. */
 uint64_t result_last_kept(const Result *result, double bytes);
 
 /* What differs, such as "--seed", so that the two cannot be pooled; or NULL. Free with g_free. */
 char *result_conflict(const Result *a, const Result *b);
 
+GHashTable *inputs_new(void);
+
 /* Adds to `inputs` those of `more`, and returns the path of one that differs, or NULL. */
 const char *inputs_absorb(GHashTable *inputs, GHashTable *more);
 
 /* Appends as many as are listed. */
 void failures_append(GArray *failures, const Failure *more, guint count);
+
+/* Takes over what an earlier sitting ran, and leaves it fit only to be freed. */
+void result_continue(Result *result, Result *earlier);
 
 /* Joins the shard that follows, and leaves `later` fit only to be freed. */
 void result_append(Result *result, Result *later);

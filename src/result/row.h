@@ -28,6 +28,9 @@ static inline uint8_t *row_presence(const Row *row) {
     return (uint8_t *)(row->values + 2 * moments_stride(row->width));
 }
 
+/* The next of rows packed end to end. */
+static inline const Row *row_after(const Row *row) { return (const Row *)((const char *)row + row_size(row->width)); }
+
 /* All zero. Free with g_free. */
 Row *row_new(int width);
 

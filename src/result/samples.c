@@ -91,14 +91,12 @@ static bool spill(Samples *samples, Segment *segment, const char *bytes, GError 
     return true;
 }
 
-static const Row *next_row(const Row *row) { return (const Row *)((const char *)row + row_size(row->width)); }
-
 bool samples_add_rows(Samples *samples, Catalog *catalog, GBytes *rows, GError **error) {
     g_autoptr(GBytes) owned = rows;
     Segment segment = {0};
     const char *bytes = g_bytes_get_data(rows, &segment.size);
     segment.first = ((const Row *)bytes)->replication;
-    for (const Row *row = (const Row *)bytes; (const char *)row < bytes + segment.size; row = next_row(row))
+    for (const Row *row = (const Row *)bytes; (const char *)row < bytes + segment.size; row = row_after(row))
         segment.last = row->replication;
     if (!samples->folder || samples->in_memory + segment.size <= MEMORY_BYTES) {
         samples->in_memory += segment.size;
@@ -130,7 +128,7 @@ static bool read_rows(const Samples *samples, const Segment *segment, Panel *pan
     const char *bytes = spilt ? spilt : g_bytes_get_data(segment->rows, NULL);
     g_autofree Row *wide = row_new(catalog_width(panel->catalog));
     const double *weights = row_denominators(wide);
-    for (const Row *row = (const Row *)bytes; (const char *)row < bytes + segment->size; row = next_row(row)) {
+    for (const Row *row = (const Row *)bytes; (const char *)row < bytes + segment->size; row = row_after(row)) {
         if (row->replication - panel->first >= panel->count || row->slot >= panel->slots) continue;
         row_convert(wide, panel->catalog, row, sources);
         size_t at = panel_index(panel, row->slot, row->replication - panel->first, 0);
@@ -188,10 +186,12 @@ bool samples_read(const Samples *samples, Panel *panel, GError **error) {
 
 double sample_bytes(const Catalog *catalog, int slots, const bool *present) {
     double numbers = 0;
+    bool has_scale[STAT_OWN + 1] = {false};
     for (int c = 0; c < catalog_width(catalog); c++) {
         int statistic = catalog_heading(catalog, c)->statistic;
-        if (statistic_has_samples(statistic) && (!present || present[c]))
-            numbers += statistic_is_ratio(statistic) ? 2 : 1;
+        if (!statistic_has_samples(statistic) || (present && !present[c])) continue;
+        numbers += (statistic_is_ratio(statistic) ? 2 : 1) * slots + !has_scale[statistic];
+        has_scale[statistic] = true;
     }
-    return numbers * slots * sizeof(double);
+    return numbers * sizeof(double);
 }

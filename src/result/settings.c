@@ -31,6 +31,7 @@ Settings *settings_new(void) {
                            .metrics = g_ptr_array_new_with_free_func(g_free),
                            .readable_folders = g_ptr_array_new_with_free_func(g_free)};
     settings->run.seed = 1;
+    settings->max_depth = (uint64_t)settings->run.limits.depth;
     g_array_set_clear_func(settings->factors, factor_clear);
     g_array_set_clear_func(settings->expectations, expectation_clear);
     return settings;

@@ -29,9 +29,9 @@ enum { RNG_PCG, RNG_GPSS_WORLD };
 
 /* Zero stands for an option that was not given, unless settings_new says otherwise. */
 typedef struct {
-    RunSettings run; /* but for `settings` and `files` */
+    RunSettings run; /* but for `settings`, `files` and the depth */
     uint64_t replications, threads, keep_samples, shard, shards, replication;
-    uint64_t max_columns, max_scenarios;
+    uint64_t max_columns, max_scenarios, max_depth;
     double confidence, tolerance, precision, delta, time_limit, checkpoint;
     bool is_relative_precision, is_warmup_auto;
     bool force, resume, quiet, keep_going, simultaneous, trace;
