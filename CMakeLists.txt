@@ -4,6 +4,7 @@ project(gpssmc VERSION 0.1.0 LANGUAGES C CXX)
 option(GPSSMC_WERROR "Treat compiler warnings as errors" OFF)
 option(GPSSMC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GPSSMC_MPI "Use MPI where it is found" ON)
+option(GPSSMC_STATIC_HDF5 "Link HDF5 into the program where its archive is installed" ON)
 option(GPSSMC_TESTS "Build the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -15,6 +16,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 14)
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>)
@@ -34,12 +36,10 @@ target_include_directories(gpssmc_core PUBLIC src include)
 target_compile_definitions(gpssmc_core PUBLIC _GNU_SOURCE GPSSMC_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add rounds differently, and results must not depend on the CPU.
 target_compile_options(gpssmc_core PUBLIC -ffp-contract=off)
-target_link_libraries(gpssmc_core PUBLIC gpssmc_dependencies)
+target_link_libraries(gpssmc_core PUBLIC gpssmc_dependencies gpssmc_shared_hdf5)
 
 foreach(folder random model lang kernel native stats result store runner output api cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-        add_subdirectory(src/${folder})
-    endif()
+    add_subdirectory(src/${folder})
 endforeach()
 
 if(GPSSMC_TESTS)

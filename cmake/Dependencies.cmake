@@ -26,7 +26,7 @@ endif()
 
 find_package(OpenMP QUIET COMPONENTS C)
 gpssmc_require(OpenMP_C_FOUND "OpenMP (part of gcc; libomp-dev for clang)")
-find_package(HDF5 1.10.7 QUIET COMPONENTS C HL)
+find_package(HDF5 1.10.7 QUIET COMPONENTS C)
 gpssmc_require(HDF5_FOUND "HDF5 1.10.7 or later (libhdf5-dev)")
 find_path(PCG_INCLUDE_DIR pcg_random.hpp)
 gpssmc_require(PCG_INCLUDE_DIR "the PCG C++ headers (libpcg-cpp-dev)")
@@ -43,4 +43,17 @@ target_include_directories(gpssmc_dependencies SYSTEM INTERFACE
     ${HDF5_C_INCLUDE_DIRS} ${PCG_INCLUDE_DIR} ${INIH_INCLUDE_DIR})
 target_link_libraries(gpssmc_dependencies INTERFACE
     PkgConfig::GLIB PkgConfig::GSL PkgConfig::JANSSON PkgConfig::UCHARDET ${INIH_LIBRARY}
-    ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} m)
+    OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_library(gpssmc_shared_hdf5 INTERFACE)
+target_link_libraries(gpssmc_shared_hdf5 INTERFACE ${HDF5_C_LIBRARIES})
+
+# A shared HDF5 may load thirty libraries for its network drivers, which takes longer than a small study.
+add_library(gpssmc_program_hdf5 INTERFACE)
+list(GET HDF5_C_LIBRARIES 0 hdf5_library)
+string(REGEX REPLACE "\\.so$" ".a" hdf5_archive "${hdf5_library}")
+if(GPSSMC_STATIC_HDF5 AND NOT hdf5_archive STREQUAL hdf5_library AND EXISTS "${hdf5_archive}")
+    target_link_libraries(gpssmc_program_hdf5 INTERFACE ${hdf5_archive})
+    target_link_options(gpssmc_program_hdf5 INTERFACE LINKER:--as-needed)
+endif()
+target_link_libraries(gpssmc_program_hdf5 INTERFACE ${HDF5_C_LIBRARIES})

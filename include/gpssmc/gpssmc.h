@@ -1,9 +1,9 @@
 /* gpssmc: parallel Monte Carlo replications of GPSS World models.
  *
  * The library never prints or exits, and does not depend on the locale. A call that can fail returns a status
- * and appends its reasons to a gpssmc_diagnostics, which may be NULL. Calls may run in several threads at once,
- * and may share any handle that they take as const. Strings that are returned as const belong to their handle.
- * Each free function accepts NULL. */
+ * and appends its reasons to a gpssmc_diagnostics, which may be NULL. Calls may run in several threads at
+ * once, and may share any handle that they take as const. Strings that are returned as const belong to their
+ * handle. Each free function accepts NULL. */
 #ifndef GPSSMC_H
 #define GPSSMC_H
 
@@ -48,7 +48,8 @@ GPSSMC_API gpssmc_diagnostics *gpssmc_diagnostics_new(void);
 GPSSMC_API void gpssmc_diagnostics_free(gpssmc_diagnostics *diagnostics);
 
 /* NULL past the last. */
-GPSSMC_API const gpssmc_diagnostic *gpssmc_diagnostics_get(const gpssmc_diagnostics *diagnostics, size_t index);
+GPSSMC_API const gpssmc_diagnostic *gpssmc_diagnostics_get(const gpssmc_diagnostics *diagnostics,
+                                                           size_t index);
 
 /* Options: those of the command line, by their long names and with the same values. */
 
@@ -85,11 +86,11 @@ GPSSMC_API gpssmc_status gpssmc_options_set(gpssmc_options *options, const char 
 GPSSMC_API const char *gpssmc_options_get(const gpssmc_options *options, const char *name);
 
 /* Reads a study file and gives the path of its model. What gpssmc_options_set sets afterwards wins. */
-GPSSMC_API gpssmc_status gpssmc_options_read_study(gpssmc_options *options, const char *path, char **model_path,
-                                                   gpssmc_diagnostics *diagnostics);
+GPSSMC_API gpssmc_status gpssmc_options_read_study(gpssmc_options *options, const char *path,
+                                                   char **model_path, gpssmc_diagnostics *diagnostics);
 
-/* Models. `options` may be NULL. A run whose options name other things to "set", "sweep" or "ratio" than these
- * translates the model again. */
+/* Models. `options` may be NULL. A run whose options name other things to "set", "sweep" or "ratio" than
+ * these translates the model again. */
 
 typedef struct gpssmc_model gpssmc_model;
 
@@ -137,14 +138,14 @@ typedef struct {
     void *context;
 } gpssmc_printer;
 
-/* Runs the one replication that the "replication" option names, and prints its journal and GPSS World's standard
- * reports. Unlike a study, it lets the model write its data files. */
+/* Runs the one replication that the "replication" option names, and prints its journal and GPSS World's
+ * standard reports. Unlike a study, it lets the model write its data files. */
 GPSSMC_API gpssmc_status gpssmc_report(const gpssmc_model *model, const gpssmc_options *options,
                                        const gpssmc_printer *printer, gpssmc_diagnostics *diagnostics);
 
-/* Ranks. Under an MPI launcher, gpssmc_ranks_start makes gpssmc_run_to_file collective: every rank calls it with
- * the same model and options, and rank 0 gets the result. Without a launcher there is one rank, number 0. All
- * these calls come from one thread. */
+/* Ranks. Under an MPI launcher, gpssmc_ranks_start makes gpssmc_run_to_file collective: every rank calls it
+ * with the same model and options, and rank 0 gets the result. Without a launcher there is one rank, number
+ * 0. All these calls come from one thread. */
 
 GPSSMC_API gpssmc_status gpssmc_ranks_start(int *rank, gpssmc_diagnostics *diagnostics);
 
@@ -155,8 +156,8 @@ GPSSMC_API void gpssmc_ranks_finish(void);
 
 /* Results */
 
-/* `options`, which may be NULL, can choose another "confidence", "metric", "simultaneous" or "expect". Samples
- * stay in the file until they are asked for. */
+/* `options`, which may be NULL, can choose another "confidence", "metric", "simultaneous" or "expect".
+ * Samples stay in the file until they are asked for. */
 GPSSMC_API gpssmc_status gpssmc_result_load(const char *path, const gpssmc_options *options,
                                             gpssmc_result **result, gpssmc_diagnostics *diagnostics);
 
@@ -173,8 +174,8 @@ GPSSMC_API void gpssmc_result_free(gpssmc_result *result);
 GPSSMC_API gpssmc_status gpssmc_result_format(const gpssmc_result *result, const char *format, char **text,
                                               gpssmc_diagnostics *diagnostics);
 
-/* Appends, as warnings, the reasons why the figures may mislead: error stops, a warm-up that is too short, or draws
- * that failed their test. The table and JSON state them too. */
+/* Appends, as warnings, the reasons why the figures may mislead: error stops, a warm-up that is too short, or
+ * draws that failed their test. The table and JSON state them too. */
 GPSSMC_API void gpssmc_result_cautions(const gpssmc_result *result, gpssmc_diagnostics *diagnostics);
 
 /* Those that were run to their end, or to an error stop that "keep-going" passed over. */
@@ -187,18 +188,20 @@ GPSSMC_API const char *gpssmc_result_metric(const gpssmc_result *result, size_t 
 /* The index of the scenario that "best" chose, or -1. */
 GPSSMC_API int gpssmc_result_best(const gpssmc_result *result);
 
-/* A number by its name in the result file: "estimate", "ci_low", "ci_high", "q95", ... NaN where it is undefined,
- * GPSSMC_USAGE where there is no such scenario, metric or field. A verdict is 0 for none, 1 for pass, 2 for fail
- * and 3 for inconclusive. */
+/* A number by its name in the result file: "estimate", "ci_low", "ci_high", "q95", ... NaN where it is
+ * undefined, GPSSMC_USAGE where there is no such scenario, metric or field. A verdict is 0 for none, 1 for
+ * pass, 2 for fail and 3 for inconclusive. */
 GPSSMC_API gpssmc_status gpssmc_result_value(const gpssmc_result *result, size_t scenario, const char *metric,
-                                             const char *field, double *value, gpssmc_diagnostics *diagnostics);
+                                             const char *field, double *value,
+                                             gpssmc_diagnostics *diagnostics);
 
 /* How many replications were kept singly. */
 GPSSMC_API uint64_t gpssmc_result_sample_count(const gpssmc_result *result);
 
 /* Fills `samples` with the first `count` of them; NaN where undefined. */
-GPSSMC_API gpssmc_status gpssmc_result_samples(const gpssmc_result *result, size_t scenario, const char *metric,
-                                               double *samples, size_t count, gpssmc_diagnostics *diagnostics);
+GPSSMC_API gpssmc_status gpssmc_result_samples(const gpssmc_result *result, size_t scenario,
+                                               const char *metric, double *samples, size_t count,
+                                               gpssmc_diagnostics *diagnostics);
 
 #ifdef __cplusplus
 }

@@ -14,7 +14,9 @@ const gpssmc_diagnostic *gpssmc_diagnostics_get(const gpssmc_diagnostics *diagno
     return diagnostics && index < diagnostics->items->len ? diagnostics->items->pdata[index] : NULL;
 }
 
-const gpssmc_option *gpssmc_option_get(size_t index) { return option_row(index) ? &option_row(index)->about : NULL; }
+const gpssmc_option *gpssmc_option_get(size_t index) {
+    return option_row(index) ? &option_row(index)->about : NULL;
+}
 
 gpssmc_options *gpssmc_options_new(void) { return options_new(); }
 void gpssmc_options_free(gpssmc_options *options) { options_free(options); }
@@ -23,10 +25,14 @@ gpssmc_status gpssmc_options_set(gpssmc_options *options, const char *name, cons
                                  gpssmc_diagnostics *diagnostics) {
     g_auto(PlainLocale) locale = plain_locale();
     g_autoptr(GError) error = NULL;
-    return options_set(options, name, value, &error) ? GPSSMC_OK : messages_fail(diagnostics, GPSSMC_USAGE, "%s", error->message);
+    return options_set(options, name, value, &error)
+               ? GPSSMC_OK
+               : messages_fail(diagnostics, GPSSMC_USAGE, "%s", error->message);
 }
 
-const char *gpssmc_options_get(const gpssmc_options *options, const char *name) { return options_get(options, name); }
+const char *gpssmc_options_get(const gpssmc_options *options, const char *name) {
+    return options_get(options, name);
+}
 
 gpssmc_status gpssmc_options_read_study(gpssmc_options *options, const char *path, char **model_path,
                                         gpssmc_diagnostics *diagnostics) {

@@ -14,30 +14,35 @@ gpssmc_status gpssmc_result_load(const char *path, const gpssmc_options *options
     *result = NULL;
     if (!loaded) return messages_take_error(diagnostics, error);
     gpssmc_status status = result_review(loaded, options, GPSSMC_FOR_SHOW, diagnostics);
-    if (status == GPSSMC_OK && options_get(options, "metric")) status = metrics_fit(loaded->summary, loaded->settings, diagnostics);
+    if (status == GPSSMC_OK && options_get(options, "metric"))
+        status = metrics_fit(loaded->summary, loaded->settings, diagnostics);
     if (status != GPSSMC_OK) return status;
     *result = g_steal_pointer(&loaded);
     return options_get(options, "expect") ? checks_verdict((*result)->summary, diagnostics) : GPSSMC_OK;
 }
 
-gpssmc_status gpssmc_merge(const char *const *paths, size_t count, const gpssmc_options *options, gpssmc_result **result,
-                           gpssmc_diagnostics *diagnostics) {
+gpssmc_status gpssmc_merge(const char *const *paths, size_t count, const gpssmc_options *options,
+                           gpssmc_result **result, gpssmc_diagnostics *diagnostics) {
     g_auto(PlainLocale) locale = plain_locale();
     return merge_shards(paths, count, options, result, diagnostics);
 }
 
-gpssmc_status gpssmc_result_save(const gpssmc_result *result, const char *path, bool overwrite, gpssmc_diagnostics *diagnostics) {
+gpssmc_status gpssmc_result_save(const gpssmc_result *result, const char *path, bool overwrite,
+                                 gpssmc_diagnostics *diagnostics) {
     g_auto(PlainLocale) locale = plain_locale();
     GError *error = NULL;
     g_autoptr(Target) target = target_claim(path, overwrite ? TARGET_REPLACE : TARGET_NEW, &error);
-    if (!target || !target_publish(target, result, result->summary, &error)) return messages_take_error(diagnostics, error);
+    if (!target || !target_publish(target, result, result->summary, &error))
+        return messages_take_error(diagnostics, error);
     if (strcmp(target_path(target), path) == 0) return GPSSMC_OK;
-    return messages_fail(diagnostics, GPSSMC_ERROR, "%s was taken meanwhile, so the result is in %s", path, target_path(target));
+    return messages_fail(diagnostics, GPSSMC_ERROR, "%s was taken meanwhile, so the result is in %s", path,
+                         target_path(target));
 }
 
 void gpssmc_result_free(gpssmc_result *result) { result_free(result); }
 
-gpssmc_status gpssmc_result_format(const gpssmc_result *result, const char *format, char **text, gpssmc_diagnostics *diagnostics) {
+gpssmc_status gpssmc_result_format(const gpssmc_result *result, const char *format, char **text,
+                                   gpssmc_diagnostics *diagnostics) {
     g_auto(PlainLocale) locale = plain_locale();
     g_autoptr(GError) error = NULL;
     *text = result_format(result, format ? format : "table", &error);
@@ -47,7 +52,8 @@ gpssmc_status gpssmc_result_format(const gpssmc_result *result, const char *form
 void gpssmc_result_cautions(const gpssmc_result *result, gpssmc_diagnostics *diagnostics) {
     g_auto(PlainLocale) locale = plain_locale();
     g_autoptr(GPtrArray) cautions = result_cautions(result);
-    for (guint i = 0; i < cautions->len; i++) messages_warn(diagnostics, "%s", (const char *)cautions->pdata[i]);
+    for (guint i = 0; i < cautions->len; i++)
+        messages_warn(diagnostics, "%s", (const char *)cautions->pdata[i]);
 }
 
 uint64_t gpssmc_result_replications(const gpssmc_result *result) { return result_replications(result); }
@@ -66,14 +72,17 @@ const char *gpssmc_result_metric(const gpssmc_result *result, size_t index) {
 
 static int find_column(const Result *result, size_t scenario, const char *metric, Messages *messages) {
     int column = summary_find(result->summary, metric);
-    if (column == NO_COLUMN) messages_fail(messages, GPSSMC_USAGE, "the result has no metric %s", metric);
-    else if (gpssmc_result_scenario(result, scenario)) return column;
-    else messages_fail(messages, GPSSMC_USAGE, "the result has no scenario with index %zu", scenario);
+    if (column == NO_COLUMN)
+        messages_fail(messages, GPSSMC_USAGE, "the result has no metric %s", metric);
+    else if (gpssmc_result_scenario(result, scenario))
+        return column;
+    else
+        messages_fail(messages, GPSSMC_USAGE, "the result has no scenario with index %zu", scenario);
     return NO_COLUMN;
 }
 
-gpssmc_status gpssmc_result_value(const gpssmc_result *result, size_t scenario, const char *metric, const char *field,
-                                  double *value, gpssmc_diagnostics *diagnostics) {
+gpssmc_status gpssmc_result_value(const gpssmc_result *result, size_t scenario, const char *metric,
+                                  const char *field, double *value, gpssmc_diagnostics *diagnostics) {
     const Summary *summary = result->summary;
     int column = find_column(result, scenario, metric, diagnostics);
     if (column == NO_COLUMN) return GPSSMC_USAGE;
@@ -87,20 +96,23 @@ gpssmc_status gpssmc_result_value(const gpssmc_result *result, size_t scenario, 
     return messages_fail(diagnostics, GPSSMC_USAGE, "%s has no field %s in this result", metric, field);
 }
 
-gpssmc_status gpssmc_result_samples(const gpssmc_result *result, size_t scenario, const char *metric, double *samples,
-                                    size_t count, gpssmc_diagnostics *diagnostics) {
+gpssmc_status gpssmc_result_samples(const gpssmc_result *result, size_t scenario, const char *metric,
+                                    double *samples, size_t count, gpssmc_diagnostics *diagnostics) {
     const Summary *summary = result->summary;
     int column = find_column(result, scenario, metric, diagnostics);
     if (column == NO_COLUMN) return GPSSMC_USAGE;
     if (count > summary->kept)
-        return messages_fail(diagnostics, GPSSMC_USAGE, "the result has only %s samples", grouped(summary->kept).text);
+        return messages_fail(diagnostics, GPSSMC_USAGE, "the result has only %s samples",
+                             grouped(summary->kept).text);
     size_t length = panel_length(summary->catalog, summary->scenario_count);
     for (size_t done = 0; done < count; done += length) {
-        g_auto(Panel) panel = panel_new(summary->catalog, summary->scenario_count, summary->total.first + done, MIN(length, count - done));
+        g_auto(Panel) panel = panel_new(summary->catalog, summary->scenario_count,
+                                        summary->total.first + done, MIN(length, count - done));
         GError *error = NULL;
         if (!samples_read(result->samples, &panel, &error)) return messages_take_error(diagnostics, error);
         for (size_t r = 0; r < panel.count; r++)
-            samples[done + r] = panel.values[panel_index(&panel, summary->scenarios[scenario].slot, r, column)];
+            samples[done + r] =
+                panel.values[panel_index(&panel, summary->scenarios[scenario].slot, r, column)];
     }
     return GPSSMC_OK;
 }

@@ -12,7 +12,8 @@ static const char EXIT_STATUSES[] =
 
 static char *option_form(const gpssmc_option *option) {
     char letter[] = {'-', option->letter, ',', ' ', '\0'};
-    return g_strconcat(option->letter ? letter : "", "--", option->name, option->value ? " " : NULL, option->value, NULL);
+    return g_strconcat(option->letter ? letter : "", "--", option->name, option->value ? " " : NULL,
+                       option->value, NULL);
 }
 
 static void append_entry(GString *text, const char *term, const char *meaning) {
@@ -38,7 +39,8 @@ static void append_overview(GString *text) {
         g_autofree char *form = g_strconcat(command->name, " ", command->operands, NULL);
         append_entry(text, form, command->purpose);
     }
-    append_entry(text, "help COMMAND|man|bash", "Print a command's options, the man page or the completion script");
+    append_entry(text, "help COMMAND|man|bash",
+                 "Print a command's options, the man page or the completion script");
     append_entry(text, "--version", "Print the version");
     g_string_append_c(text, '\n');
     append_entry(text, "Exit status", EXIT_STATUSES);
@@ -49,7 +51,8 @@ void help_append(GString *text, const Command *command) {
         append_overview(text);
         return;
     }
-    g_string_append_printf(text, "Usage: gpssmc %s %s [OPTION...]\n%s.\n", command->name, command->operands, command->purpose);
+    g_string_append_printf(text, "Usage: gpssmc %s %s [OPTION...]\n%s.\n", command->name, command->operands,
+                           command->purpose);
     const char *topic = "";
     const gpssmc_option *option;
     for (size_t i = 0; (option = gpssmc_option_get(i)); i++) {
@@ -68,11 +71,15 @@ static void append_roff(GString *text, const char *request, const char *line) {
 }
 
 void man_page_append(GString *text) {
-    g_string_append_printf(text, ".TH GPSSMC 1 \"\" \"gpssmc %s\"\n.SH NAME\ngpssmc \\- %s\n.SH SYNOPSIS\n", gpssmc_version(), PURPOSE);
+    g_string_append_printf(text, ".TH GPSSMC 1 \"\" \"gpssmc %s\"\n.SH NAME\ngpssmc \\- %s\n.SH SYNOPSIS\n",
+                           gpssmc_version(), PURPOSE);
     for (const Command *command = commands; command->name; command++)
-        g_string_append_printf(text, ".TP\n\\fBgpssmc %s\\fR %s [OPTION...]\n%s.\n", command->name, command->operands, command->purpose);
-    g_string_append(text, ".SH OPTIONS\nA study file has the line \\fBmodel = \\fIpath\\fR and the long options as keys.\n"
-                          "The command line wins over it.\n");
+        g_string_append_printf(text, ".TP\n\\fBgpssmc %s\\fR %s [OPTION...]\n%s.\n", command->name,
+                               command->operands, command->purpose);
+    g_string_append(
+        text,
+        ".SH OPTIONS\nA study file has the line \\fBmodel = \\fIpath\\fR and the long options as keys.\n"
+        "The command line wins over it.\n");
     const char *topic = "";
     const gpssmc_option *option;
     for (size_t i = 0; (option = gpssmc_option_get(i)); i++) {
@@ -94,7 +101,8 @@ void man_page_append(GString *text) {
 static void append_value_cases(GString *text) {
     const gpssmc_option *option;
     for (size_t i = 0; (option = gpssmc_option_get(i)); i++) {
-        if (!option->value || strcmp(option->value, "FILE") == 0 || strcmp(option->value, "DIR") == 0) continue;
+        if (!option->value || strcmp(option->value, "FILE") == 0 || strcmp(option->value, "DIR") == 0)
+            continue;
         g_string_append_printf(text, "    --%s", option->name);
         if (option->letter) g_string_append_printf(text, " | -%c", option->letter);
         g_string_append(text, ") compopt +o default 2>/dev/null; words='");
@@ -106,8 +114,11 @@ static void append_value_cases(GString *text) {
 }
 
 void completion_append(GString *text) {
-    g_string_append(text, "_gpssmc() {\n    local words=''\n    case $COMP_CWORD:${COMP_WORDS[1]}:$2 in\n    1:*) words='help");
-    for (const Command *command = commands; command->name; command++) g_string_append_printf(text, " %s", command->name);
+    g_string_append(
+        text,
+        "_gpssmc() {\n    local words=''\n    case $COMP_CWORD:${COMP_WORDS[1]}:$2 in\n    1:*) words='help");
+    for (const Command *command = commands; command->name; command++)
+        g_string_append_printf(text, " %s", command->name);
     for (const Command *command = commands; command->name; command++) {
         g_string_append_printf(text, "' ;;\n    *:%s:-*) words='--help", command->name);
         const gpssmc_option *option;

@@ -20,7 +20,8 @@ static gpssmc_status wrong_usage(const Terminal *terminal, const Command *comman
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (!terminal->is_silent)
-        fprintf(stderr, "gpssmc: error: %s; see `gpssmc %s%s--help`\n", message, command ? command->name : "", command ? " " : "");
+        fprintf(stderr, "gpssmc: error: %s; see `gpssmc %s%s--help`\n", message, command ? command->name : "",
+                command ? " " : "");
     return GPSSMC_USAGE;
 }
 
@@ -32,9 +33,12 @@ static const Command *find_command(const char *name) {
 
 static gpssmc_status print_help(Terminal *terminal, const char *subject) {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (strcmp(subject, "man") == 0) man_page_append(text);
-    else if (strcmp(subject, "bash") == 0) completion_append(text);
-    else help_append(text, find_command(subject));
+    if (strcmp(subject, "man") == 0)
+        man_page_append(text);
+    else if (strcmp(subject, "bash") == 0)
+        completion_append(text);
+    else
+        help_append(text, find_command(subject));
     terminal_print(terminal, text->str);
     return GPSSMC_OK;
 }
@@ -43,7 +47,8 @@ static GArray *getopt_table(GString *letters) {
     GArray *table = g_array_new(TRUE, TRUE, sizeof(struct option));
     const gpssmc_option *option;
     for (size_t i = 0; (option = gpssmc_option_get(i)); i++) {
-        struct option entry = {option->name, option->value ? required_argument : no_argument, NULL, FIRST_LONG_OPTION + (int)i};
+        struct option entry = {option->name, option->value ? required_argument : no_argument, NULL,
+                               FIRST_LONG_OPTION + (int)i};
         g_array_append_val(table, entry);
         if (option->letter) g_string_append_printf(letters, "%c%s", option->letter, option->value ? ":" : "");
     }
@@ -59,13 +64,15 @@ static const gpssmc_option *option_for(int code) {
 }
 
 /* `words` starts at the command's name. A request for help leaves no operands. */
-static gpssmc_status read_words(Invocation *invocation, const Command *command, int count, char **words, GArray *typed) {
+static gpssmc_status read_words(Invocation *invocation, const Command *command, int count, char **words,
+                                GArray *typed) {
     const Terminal *terminal = &invocation->terminal;
     /* The leading "-" keeps options after operands whatever POSIXLY_CORRECT says. */
     g_autoptr(GString) letters = g_string_new("-:h");
     g_autoptr(GArray) table = getopt_table(letters);
     int operands = 0;
-    for (int code; (code = getopt_long(count, words, letters->str, (struct option *)(void *)table->data, NULL)) != -1;) {
+    for (int code; (code = getopt_long(count, words, letters->str, (struct option *)(void *)table->data,
+                                       NULL)) != -1;) {
         if (code == HELP) return print_help(&invocation->terminal, command->name);
         if (code == 1) {
             words[operands++] = optarg;
@@ -73,7 +80,8 @@ static gpssmc_status read_words(Invocation *invocation, const Command *command, 
         }
         Typed item = {option_for(code), optarg};
         if (code == ':') return wrong_usage(terminal, command, "%s needs a value", words[optind - 1]);
-        if (!item.option && optopt >= FIRST_LONG_OPTION) return wrong_usage(terminal, command, "--%s takes no value", option_for(optopt)->name);
+        if (!item.option && optopt >= FIRST_LONG_OPTION)
+            return wrong_usage(terminal, command, "--%s takes no value", option_for(optopt)->name);
         if (!item.option && optopt) return wrong_usage(terminal, command, "there is no option -%c", optopt);
         if (!item.option) return wrong_usage(terminal, command, "there is no option %s", words[optind - 1]);
         if (!(item.option->commands & command->kind))
@@ -83,7 +91,8 @@ static gpssmc_status read_words(Invocation *invocation, const Command *command, 
     while (optind < count) words[operands++] = words[optind++];
     if (operands == 0) return wrong_usage(terminal, command, "%s needs %s", command->name, command->operands);
     if (operands > 1 && command->kind != GPSSMC_FOR_MERGE)
-        return wrong_usage(terminal, command, "%s takes one file, and \"%s\" is a second", command->name, words[1]);
+        return wrong_usage(terminal, command, "%s takes one file, and \"%s\" is a second", command->name,
+                           words[1]);
     invocation->operands = words;
     invocation->operand_count = operands;
     return GPSSMC_OK;
@@ -100,7 +109,8 @@ static gpssmc_status invoke(Invocation *invocation, const Command *command, int 
     char *study_model = NULL;
     gpssmc_status status = read_words(invocation, command, count, words, typed);
     if (invocation->operand_count > 0 && is_study(command, invocation->operands[0]))
-        status = gpssmc_options_read_study(invocation->options, invocation->operands[0], &study_model, diagnostics);
+        status = gpssmc_options_read_study(invocation->options, invocation->operands[0], &study_model,
+                                           diagnostics);
     for (guint i = 0; status == GPSSMC_OK && i < typed->len; i++) {
         Typed item = g_array_index(typed, Typed, i);
         status = gpssmc_options_set(invocation->options, item.option->name, item.value, diagnostics);
@@ -125,7 +135,9 @@ static gpssmc_status dispatch(Invocation *invocation, int count, char **words) {
         return GPSSMC_OK;
     }
     const Command *command = find_command(words[1]);
-    if (!command) return wrong_usage(terminal, NULL, "\"%s\" is not a command; to run a model, put `run` first", words[1]);
+    if (!command)
+        return wrong_usage(terminal, NULL, "\"%s\" is not a command; to run a model, put `run` first",
+                           words[1]);
     if (command->kind == GPSSMC_FOR_RUN) {
         int rank;
         catch_stop_signals();
@@ -140,7 +152,8 @@ int main(int count, char **words) {
     /* A closed pipe and a file size limit become errors of the write, which are then reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    Invocation invocation = {.terminal.diagnostics = gpssmc_diagnostics_new(), .options = gpssmc_options_new()};
+    Invocation invocation = {.terminal.diagnostics = gpssmc_diagnostics_new(),
+                             .options = gpssmc_options_new()};
     gpssmc_status status = terminal_close(&invocation.terminal, dispatch(&invocation, count, words));
     gpssmc_ranks_finish();
     gpssmc_options_free(invocation.options);

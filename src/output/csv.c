@@ -19,13 +19,17 @@ static void append_line(GString *text, const Result *result, const bool *fields,
     append_text(text, summary->scenarios[s].name);
     g_string_append_c(text, ',');
     append_text(text, summary->metrics[c]);
-    g_string_append_printf(text, ",%.0f,%.0f", summary->scenarios[s].replications, summary->scenarios[s].failed);
+    g_string_append_printf(text, ",%.0f,%.0f", summary->scenarios[s].replications,
+                           summary->scenarios[s].failed);
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (!fields[field]) continue;
         double value = *summary_figure(summary, field, s, c);
         g_string_append_c(text, ',');
-        if (isnan(value) || !summary_has_field(summary, result->settings, summary_statistic(summary, c), field)) continue;
-        g_string_append(text, field_info[field].where == WHERE_VERDICT ? verdict_name(value) : shortest(value).text);
+        if (isnan(value) ||
+            !summary_has_field(summary, result->settings, summary_statistic(summary, c), field))
+            continue;
+        g_string_append(text, field_info[field].where == WHERE_VERDICT ? verdict_name(value)
+                                                                       : shortest(value).text);
     }
     g_string_append_c(text, '\n');
 }

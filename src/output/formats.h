@@ -12,5 +12,6 @@ void json_append(GString *text, const Result *result);
 
 /* Programs get every metric, unless --metric chooses. */
 static inline bool is_exported(const Result *result, int column) {
-    return result->settings->metrics->len > 0 ? result->summary->chosen[column] : result->summary->metrics[column] != NULL;
+    return result->settings->metrics->len > 0 ? result->summary->chosen[column]
+                                              : result->summary->metrics[column] != NULL;
 }

@@ -35,8 +35,10 @@ static void add_heading(GPtrArray *grid, const Result *result, int statistic) {
     line[NAME][0] = g_ascii_toupper(line[NAME][0]);
     line[ESTIMATE] = g_strdup("estimate");
     line[INTERVAL] = g_strdup_printf("%s%% interval", rounded(100 * result->settings->confidence, 0).text);
-    if (summary->scenario_count > 1) line[DIFFERENCE] = g_strdup("minus the first");
-    else if (summary->kept > 1) line[SPREAD] = g_strdup("9 in 10 single runs");
+    if (summary->scenario_count > 1)
+        line[DIFFERENCE] = g_strdup("minus the first");
+    else if (summary->kept > 1)
+        line[SPREAD] = g_strdup("9 in 10 single runs");
     if (statistic != STAT_ROUTING_FREQUENCY) return;
     line[DECLARED] = g_strdup("declared");
     line[VERDICT] = g_strdup("draws");
@@ -45,24 +47,29 @@ static void add_heading(GPtrArray *grid, const Result *result, int statistic) {
 static void add_figures(char **line, const Result *result, int s, int c) {
     const Summary *summary = result->summary;
     double figures[FIELD_COUNT];
-    for (Field field = 0; field < FIELD_COUNT; field++) figures[field] = *summary_figure(summary, field, s, c);
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        figures[field] = *summary_figure(summary, field, s, c);
     double half = (figures[FIELD_CI_HIGH] - figures[FIELD_CI_LOW]) / 2;
     line[ESTIMATE] = g_strdup(rounded(figures[FIELD_ESTIMATE], half).text);
     line[INTERVAL] = interval_text(figures[FIELD_CI_LOW], figures[FIELD_CI_HIGH]);
     if (s > 0) {
         double margin = (figures[FIELD_DIFFERENCE_CI_HIGH] - figures[FIELD_DIFFERENCE_CI_LOW]) / 2;
-        line[DIFFERENCE] = g_strconcat(figures[FIELD_DIFFERENCE] > 0 ? "+" : "", rounded(figures[FIELD_DIFFERENCE], margin).text,
+        line[DIFFERENCE] = g_strconcat(figures[FIELD_DIFFERENCE] > 0 ? "+" : "",
+                                       rounded(figures[FIELD_DIFFERENCE], margin).text,
                                        margin > 0 ? " +/- " : NULL, rounded(margin, margin).text, NULL);
     } else if (summary->scenario_count == 1 && summary->kept > 1) {
-        line[SPREAD] = range_text(figures[FIELD_Q05], figures[FIELD_Q95], figures[FIELD_Q95] - figures[FIELD_Q05]);
+        line[SPREAD] =
+            range_text(figures[FIELD_Q05], figures[FIELD_Q95], figures[FIELD_Q95] - figures[FIELD_Q05]);
     }
     if (!isnan(figures[FIELD_DECLARED])) {
         line[DECLARED] = g_strdup(rounded(figures[FIELD_DECLARED], 0).text);
         line[VERDICT] = g_strdup(verdict_name(figures[FIELD_VERDICT]));
     }
     uint64_t dropped = result->dropped[summary->scenarios[s].point];
-    if (dropped) line[STANDING] = g_strdup_printf("dropped at %s", grouped(dropped).text);
-    else if (result_best(result) == s) line[STANDING] = g_strdup("best");
+    if (dropped)
+        line[STANDING] = g_strdup_printf("dropped at %s", grouped(dropped).text);
+    else if (result_best(result) == s)
+        line[STANDING] = g_strdup("best");
 }
 
 static void add_entity(GPtrArray *grid, const Result *result, int c) {
@@ -86,12 +93,15 @@ static bool has_failed(const Summary *summary, int c) {
 
 static void add_section(GPtrArray *grid, const Result *result, int first) {
     const Summary *summary = result->summary;
-    int statistic = summary_statistic(summary, first), end = statistic_end(summary->catalog, first), shown = 0, hidden = 0;
+    int statistic = summary_statistic(summary, first), end = statistic_end(summary->catalog, first),
+        shown = 0, hidden = 0;
     for (int c = first; c < end; c++) {
         if (!summary->chosen[c]) continue;
         if (shown == 0) add_heading(grid, result, statistic);
-        if (shown++ < MOST_ENTITIES || result->settings->metrics->len > 0 || has_failed(summary, c)) add_entity(grid, result, c);
-        else hidden++;
+        if (shown++ < MOST_ENTITIES || result->settings->metrics->len > 0 || has_failed(summary, c))
+            add_entity(grid, result, c);
+        else
+            hidden++;
     }
     if (hidden > 0) grid_add_line(grid)[NAME] = g_strdup_printf("  and %d more (--metric)", hidden);
 }
@@ -104,12 +114,15 @@ static void append_checks(GString *text, const Summary *summary) {
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++) line[i] = g_strdup(titles[i]);
     for (guint i = 0; i < summary->checks->len; i++) {
         const Check *check = &g_array_index(summary->checks, Check, i);
-        g_autofree char *branch = entity_text(&(Heading){.statistic = STAT_ROUTING_FREQUENCY, .entity = check->branch});
+        g_autofree char *branch =
+            entity_text(&(Heading){.statistic = STAT_ROUTING_FREQUENCY, .entity = check->branch});
         line = grid_add_line(grid);
-        *line++ = g_strconcat(branch, summary->scenario_count > 1 ? " in " : NULL, summary->scenarios[check->scenario].name, NULL);
+        *line++ = g_strconcat(branch, summary->scenario_count > 1 ? " in " : NULL,
+                              summary->scenarios[check->scenario].name, NULL);
         *line++ = g_strdup(rounded(check->estimate, (check->interval.high - check->interval.low) / 2).text);
         *line++ = interval_text(check->interval.low, check->interval.high);
-        *line++ = g_strconcat(shortest(check->expected).text, " +/- ", rounded(check->tolerance, 0).text, NULL);
+        *line++ =
+            g_strconcat(shortest(check->expected).text, " +/- ", rounded(check->tolerance, 0).text, NULL);
         *line = g_strdup(verdict_name(check->verdict));
     }
     grid_append(text, grid);
@@ -118,11 +131,13 @@ static void append_checks(GString *text, const Summary *summary) {
 void table_append(GString *text, const Result *result) {
     const Summary *summary = result->summary;
     g_autoptr(GString) title = g_string_new(result->outline.sources[0].path);
-    g_string_append_printf(title, ": %s replication%s, seed %" G_GUINT64_FORMAT, grouped(summary->total.count).text,
-                           plural(summary->total.count), (guint64)result->settings->run.seed);
+    g_string_append_printf(title, ": %s replication%s, seed %" G_GUINT64_FORMAT,
+                           grouped(summary->total.count).text, plural(summary->total.count),
+                           (guint64)result->settings->run.seed);
     for (guint i = 0; i < result->settings->factors->len; i++)
         if (!settings_factor(result->settings, i)->is_swept)
-            g_string_append_printf(title, ", %s=%s", settings_factor(result->settings, i)->name, shortest(settings_value(result->settings, 0, i)).text);
+            g_string_append_printf(title, ", %s=%s", settings_factor(result->settings, i)->name,
+                                   shortest(settings_value(result->settings, 0, i)).text);
     paragraph_append(text, title->str);
     g_string_append_c(text, '\n');
 

@@ -71,7 +71,8 @@ int catalog_find(const Catalog *catalog, int statistic, const char *entity) {
 void catalog_add(Catalog **catalog, Heading heading) {
     if ((*catalog)->owners > 1) {
         Catalog *copy = catalog_new();
-        for (int c = OWN_COLUMNS; c < catalog_width(*catalog); c++) append(copy, *catalog_heading(*catalog, c));
+        for (int c = OWN_COLUMNS; c < catalog_width(*catalog); c++)
+            append(copy, *catalog_heading(*catalog, c));
         catalog_unref(*catalog);
         *catalog = copy;
     }

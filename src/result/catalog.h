@@ -12,8 +12,8 @@
 #include "model/statistics.h"
 #include "stats/moments.h"
 
-/* Every catalog starts with two columns of the runner's: 1 where the scenario has the replication, and 1 where
- * the replication ended in an error stop. */
+/* Every catalog starts with two columns of the runner's: 1 where the scenario has the replication, and 1
+ * where the replication ended in an error stop. */
 enum { COLUMN_REPORTED, COLUMN_FAILED, OWN_COLUMNS };
 enum { STAT_OWN = STAT_COUNT, NO_COLUMN = -1 };
 

@@ -15,21 +15,22 @@ json_t *json_figure(double value) { return isfinite(value) ? json_real(value) : 
 static json_t *describe_outline(const Outline *outline) {
     json_t *sources = json_array(), *blocks = json_array();
     for (const Source *source = outline->sources; source < outline->sources + outline->source_count; source++)
-        json_array_append_new(sources,
-                              json_pack("{so so}", "path", json_text(source->path), "text", json_text(source->text)));
+        json_array_append_new(
+            sources, json_pack("{so so}", "path", json_text(source->path), "text", json_text(source->text)));
     for (int i = 0; i < outline->block_count; i++) {
         const BlockOutline *block = &outline->blocks[i];
         json_t *successors = json_array();
         for (int j = 0; j < block->successor_count; j++)
             json_array_append_new(successors, json_integer(block->successors[j]));
-        json_array_append_new(blocks, json_pack("{so so s[iii] sb sb so}", "name", json_text(block->name), "verb",
-                                                json_text(block->verb), "place", block->place.file,
-                                                block->place.line, block->place.column, "routes",
-                                                block->is_routing_site, "picks", block->is_pick, "next", successors));
+        json_array_append_new(blocks,
+                              json_pack("{so so s[iii] sb sb so}", "name", json_text(block->name), "verb",
+                                        json_text(block->verb), "place", block->place.file, block->place.line,
+                                        block->place.column, "routes", block->is_routing_site, "picks",
+                                        block->is_pick, "next", successors));
     }
-    return json_pack("{ss so so si si sb sb}", "sha256", outline->sha256, "sources", sources, "blocks", blocks,
-                     "starts", outline->starts, "reporting_starts", outline->reporting_starts, "resets",
-                     outline->resets, "conducts", outline->conducts);
+    return json_pack("{ss so so si si sb sb}", "sha256", outline->sha256, "sources", sources, "blocks",
+                     blocks, "starts", outline->starts, "reporting_starts", outline->reporting_starts,
+                     "resets", outline->resets, "conducts", outline->conducts);
 }
 
 static json_t *describe_options(const Options *options) {
@@ -40,7 +41,8 @@ static json_t *describe_options(const Options *options) {
         for (guint i = 0; row->traits & OPTION_STORED && i < options->given->len; i++) {
             const Given *given = options_at(options, i);
             if ((given->row->read == read_sweep ? option_find("set") : given->row) == row)
-                json_array_append_new(list, json_pack("[so]", given->row->about.name, json_text(given->value)));
+                json_array_append_new(list,
+                                      json_pack("[so]", given->row->about.name, json_text(given->value)));
         }
     }
     return list;
@@ -51,8 +53,8 @@ static json_t *describe_columns(const Catalog *catalog) {
     for (int c = OWN_COLUMNS; c < catalog_width(catalog); c++) {
         const Heading *heading = catalog_heading(catalog, c);
         g_autofree char *path = statistic_path(heading->statistic);
-        json_array_append_new(list,
-                              json_pack("[soii]", path, json_text(heading->entity), heading->basis, heading->block));
+        json_array_append_new(
+            list, json_pack("[soii]", path, json_text(heading->entity), heading->basis, heading->block));
     }
     return list;
 }
@@ -61,10 +63,10 @@ static json_t *describe_failures(const GArray *failures, uint64_t end) {
     json_t *list = json_array();
     for (guint i = 0; i < failures->len && g_array_index(failures, Failure, i).task < end; i++) {
         const Failure *failure = &g_array_index(failures, Failure, i);
-        json_array_append_new(list, json_pack("{sI s[iii] sI so so}", "task", (json_int_t)failure->task, "place",
-                                              failure->file, failure->line, failure->column, "transaction",
-                                              (json_int_t)failure->transaction, "clock",
-                                              json_figure(failure->clock), "reason", json_text(failure->reason)));
+        json_array_append_new(
+            list, json_pack("{sI s[iii] sI so so}", "task", (json_int_t)failure->task, "place", failure->file,
+                            failure->line, failure->column, "transaction", (json_int_t)failure->transaction,
+                            "clock", json_figure(failure->clock), "reason", json_text(failure->reason)));
     }
     return list;
 }
@@ -74,8 +76,8 @@ static json_t *describe_warmup(const Warmup *warmup) {
     for (guint i = 0; i < warmup->curve->len; i++)
         json_array_append_new(curve, json_figure(g_array_index(warmup->curve, double, i)));
     return json_pack("{sI sf sf so so so so}", "replications", (json_int_t)warmup->replications, "cut",
-                     warmup->cut, "horizon", warmup->horizon, "slowest", json_text(warmup->slowest), "curve", curve,
-                     "drifting", json_text(warmup->drifting), "growing", json_text(warmup->growing));
+                     warmup->cut, "horizon", warmup->horizon, "slowest", json_text(warmup->slowest), "curve",
+                     curve, "drifting", json_text(warmup->drifting), "growing", json_text(warmup->growing));
 }
 
 static void describe_input(gpointer path, gpointer digest, gpointer inputs) {
@@ -92,8 +94,8 @@ json_t *result_describe(const Result *result, const Ledger *sorted) {
                      result->is_complete, "last", (json_int_t)ledger_last(sorted), "options",
                      describe_options(result->options), "model", describe_outline(&result->outline), "inputs",
                      inputs, "columns", describe_columns(sorted->catalog), "failures",
-                     describe_failures(result->failures, sorted->to), "warmup", describe_warmup(&result->warmup),
-                     "dropped", dropped);
+                     describe_failures(result->failures, sorted->to), "warmup",
+                     describe_warmup(&result->warmup), "dropped", dropped);
 }
 
 static bool is_within(json_int_t number, json_int_t least, json_int_t most) {
@@ -124,9 +126,9 @@ static bool read_block(json_t *item, BlockOutline *block, const Outline *outline
 static bool read_outline(json_t *model, Outline *outline, GPtrArray *memory) {
     json_t *source_list, *block_list;
     int resets, conducts;
-    if (json_unpack(model, "{ss so so si si sb sb}", "sha256", &outline->sha256, "sources", &source_list, "blocks",
-                    &block_list, "starts", &outline->starts, "reporting_starts", &outline->reporting_starts,
-                    "resets", &resets, "conducts", &conducts))
+    if (json_unpack(model, "{ss so so si si sb sb}", "sha256", &outline->sha256, "sources", &source_list,
+                    "blocks", &block_list, "starts", &outline->starts, "reporting_starts",
+                    &outline->reporting_starts, "resets", &resets, "conducts", &conducts))
         return false;
     outline->resets = resets;
     outline->conducts = conducts;
@@ -139,7 +141,8 @@ static bool read_outline(json_t *model, Outline *outline, GPtrArray *memory) {
     outline->sources = sources;
     outline->blocks = blocks;
     for (size_t i = 0; i < json_array_size(source_list); i++)
-        if (json_unpack(json_array_get(source_list, i), "{ss ss}", "path", &sources[i].path, "text", &sources[i].text))
+        if (json_unpack(json_array_get(source_list, i), "{ss ss}", "path", &sources[i].path, "text",
+                        &sources[i].text))
             return false;
     for (size_t i = 0; i < json_array_size(block_list); i++)
         if (!read_block(json_array_get(block_list, i), &blocks[i], outline, memory)) return false;
@@ -161,10 +164,12 @@ static bool read_columns(json_t *list, Result *result) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *path;
         Heading heading;
-        if (json_unpack(json_array_get(list, i), "[ssii]", &path, &heading.entity, &heading.basis, &heading.block))
+        if (json_unpack(json_array_get(list, i), "[ssii]", &path, &heading.entity, &heading.basis,
+                        &heading.block))
             return false;
         heading.statistic = statistic_from_path(path);
-        if (!is_within(heading.statistic, 0, STAT_COUNT - 1) || !is_within(heading.basis, NO_COLUMN, width - 1) ||
+        if (!is_within(heading.statistic, 0, STAT_COUNT - 1) ||
+            !is_within(heading.basis, NO_COLUMN, width - 1) ||
             !is_within(heading.block, 0, result->outline.block_count) ||
             catalog_find(result->ledger->catalog, heading.statistic, heading.entity) != NO_COLUMN)
             return false;
@@ -173,7 +178,9 @@ static bool read_columns(json_t *list, Result *result) {
     return true;
 }
 
-static double figure_of(const json_t *number) { return json_is_number(number) ? json_number_value(number) : NAN; }
+static double figure_of(const json_t *number) {
+    return json_is_number(number) ? json_number_value(number) : NAN;
+}
 
 static bool read_failures(json_t *list, Result *result) {
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -181,9 +188,9 @@ static bool read_failures(json_t *list, Result *result) {
         json_int_t task, transaction;
         json_t *clock;
         const char *reason;
-        if (json_unpack(json_array_get(list, i), "{sI s[iii] sI so ss}", "task", &task, "place", &failure.file,
-                        &failure.line, &failure.column, "transaction", &transaction, "clock", &clock, "reason",
-                        &reason) ||
+        if (json_unpack(json_array_get(list, i), "{sI s[iii] sI so ss}", "task", &task, "place",
+                        &failure.file, &failure.line, &failure.column, "transaction", &transaction, "clock",
+                        &clock, "reason", &reason) ||
             !is_within(failure.file, 0, result->outline.source_count - 1))
             return false;
         failure.task = (uint64_t)task;
@@ -198,9 +205,9 @@ static bool read_failures(json_t *list, Result *result) {
 static bool read_found_warmup(json_t *object, Warmup *warmup) {
     json_int_t replications;
     json_t *curve, *slowest, *drifting, *growing;
-    if (json_unpack(object, "{sI sF sF so so so so}", "replications", &replications, "cut", &warmup->cut, "horizon",
-                    &warmup->horizon, "slowest", &slowest, "curve", &curve, "drifting", &drifting, "growing",
-                    &growing))
+    if (json_unpack(object, "{sI sF sF so so so so}", "replications", &replications, "cut", &warmup->cut,
+                    "horizon", &warmup->horizon, "slowest", &slowest, "curve", &curve, "drifting", &drifting,
+                    "growing", &growing))
         return false;
     warmup->replications = (uint64_t)replications;
     warmup->slowest = g_strdup(json_string_value(slowest));
@@ -220,9 +227,9 @@ Result *result_from_description(json_t *description, uint64_t *last) {
     Outline outline = {0};
     g_autoptr(Options) options = options_new();
     g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
-    if (json_unpack(description, "{si sb sI so so so so so so so}", "numerics", &numerics, "complete", &complete,
-                    "last", &end, "options", &option_list, "model", &model, "inputs", &inputs, "columns", &columns,
-                    "failures", &failures, "warmup", &warmup, "dropped", &dropped) ||
+    if (json_unpack(description, "{si sb sI so so so so so so so}", "numerics", &numerics, "complete",
+                    &complete, "last", &end, "options", &option_list, "model", &model, "inputs", &inputs,
+                    "columns", &columns, "failures", &failures, "warmup", &warmup, "dropped", &dropped) ||
         !is_within(end, 1, MOST_REPLICATIONS) || !read_options(option_list, options) ||
         !read_outline(model, &outline, memory))
         return NULL;

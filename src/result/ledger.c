@@ -102,7 +102,8 @@ static void node_convert(Node *node, const Catalog *from, const Catalog *to, int
 }
 
 static void node_widen(Node *node, const Catalog *catalog, int slots) {
-    if (node->width != catalog_width(catalog) || node->slots != slots) node_convert(node, catalog, catalog, slots);
+    if (node->width != catalog_width(catalog) || node->slots != slots)
+        node_convert(node, catalog, catalog, slots);
 }
 
 /* Slot 0 is the reference of every pair, so it goes last. */
@@ -112,7 +113,8 @@ static void node_merge(Node *node, const Node *later, const Catalog *catalog) {
     for (size_t slot = (size_t)node->slots; slot-- > 0;) {
         double *moments = node->moments + slot * moments_size(shape);
         const double *added = later->moments + slot * moments_size(shape);
-        if (slot > 0) moments_merge_pair(moments, node->moments, count, added, later->moments, later_count, shape);
+        if (slot > 0)
+            moments_merge_pair(moments, node->moments, count, added, later->moments, later_count, shape);
         moments_merge(moments, count, added, later_count, shape);
     }
     node->count += later->count;
@@ -154,7 +156,8 @@ static void mark_present(double *plane, Batch batch, size_t stride) {
 }
 
 /* The rows are as wide as the catalog, and lie within `count` replications from `first`. */
-static Node fold_rows(const Catalog *catalog, const GPtrArray *rows, uint64_t first, size_t count, int slots) {
+static Node fold_rows(const Catalog *catalog, const GPtrArray *rows, uint64_t first, size_t count,
+                      int slots) {
     Node node = node_new(catalog, first, count, slots);
     Shape shape = catalog_shape(catalog, node.width);
     g_autofree Row *zeros = row_new(node.width);
@@ -275,7 +278,8 @@ Ledger *ledger_sorted(const Ledger *ledger, int *slots) {
     sorted->to = ledger_last(ledger) * (uint64_t)ledger->points;
 
     g_autofree int *sources = catalog_sources(sorted->catalog, ledger->catalog);
-    for (guint i = 0; i < rows->len; i++) place_row(sorted, row_converted(sorted->catalog, rows->pdata[i], sources));
+    for (guint i = 0; i < rows->len; i++)
+        place_row(sorted, row_converted(sorted->catalog, rows->pdata[i], sources));
     *slots = count_slots(sorted);
     for (guint i = 0; i < ledger->nodes->len; i++) *slots = MAX(*slots, node_at(ledger, i)->slots);
     for (guint i = 0; i < ledger->nodes->len; i++) {
@@ -368,7 +372,8 @@ static bool is_form_of(const FlatLedger *flat, const Ledger *ledger) {
             (replication > begin && replication <= end))
             return false;
     }
-    return flat->slots > 0 && flat->slots % ledger->points == 0 && flat->width == catalog_width(ledger->catalog) &&
+    return flat->slots > 0 && flat->slots % ledger->points == 0 &&
+           flat->width == catalog_width(ledger->catalog) &&
            flat->planes == moments_planes(catalog_shape(ledger->catalog, flat->width));
 }
 

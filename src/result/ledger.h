@@ -1,9 +1,10 @@
 /* The accumulators of a contiguous range of work, with bits that do not depend on how it was cut up.
  *
- * A task is one replication at one point of the sweep: number (replication - 1) * points + point. Replications
- * form aligned blocks of LEDGER_BLOCK. A whole block is folded into a node, and two sibling nodes of the one
- * binary tree over all blocks merge into their parent. What the range holds of a block at either end stays as
- * rows. So a range has exactly one form, of logarithmic size, and joining two gives the form of their union.
+ * A task is one replication at one point of the sweep: number (replication - 1) * points + point.
+ * Replications form aligned blocks of LEDGER_BLOCK. A whole block is folded into a node, and two sibling
+ * nodes of the one binary tree over all blocks merge into their parent. What the range holds of a block at
+ * either end stays as rows. So a range has exactly one form, of logarithmic size, and joining two gives the
+ * form of their union.
  *
  * A scenario that lacks a replication (failed, dropped, or with fewer reports) has no row, which counts as
  * zeros. LEDGER_BLOCK is part of the result file's format. */
@@ -43,7 +44,9 @@ static inline uint64_t ledger_last(const Ledger *ledger) { return ledger->to / (
 Row *ledger_add_row(Ledger *ledger, uint64_t replication, int slot);
 
 /* Takes back the rows added since the tail had `count`. */
-static inline void ledger_drop_rows(Ledger *ledger, guint count) { g_ptr_array_set_size(ledger->tail, (gint)count); }
+static inline void ledger_drop_rows(Ledger *ledger, guint count) {
+    g_ptr_array_set_size(ledger->tail, (gint)count);
+}
 
 /* Extends the range to task `to`, which is not past the end of the block that it was in. */
 void ledger_advance(Ledger *ledger, uint64_t to);

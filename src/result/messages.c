@@ -39,7 +39,8 @@ void messages_take_translation(Messages *messages, GPtrArray *diagnostics) {
 }
 
 G_GNUC_PRINTF(3, 0)
-static void add_formatted(Messages *messages, gpssmc_severity severity, const char *format, va_list arguments) {
+static void add_formatted(Messages *messages, gpssmc_severity severity, const char *format,
+                          va_list arguments) {
     static const char *const labels[] = {
         [GPSSMC_NOTE] = "", [GPSSMC_WARNING] = "warning: ", [GPSSMC_FAULT] = "error: "};
     g_autofree char *body = g_strdup_vprintf(format, arguments);

@@ -57,7 +57,9 @@ static bool apply(Settings *settings, const OptionRow *row, const char *text, GE
     return false;
 }
 
-static char *key_of(const char *value) { return g_strstrip(g_utf8_strup(value, (gssize)strcspn(value, "="))); }
+static char *key_of(const char *value) {
+    return g_strstrip(g_utf8_strup(value, (gssize)strcspn(value, "=")));
+}
 
 static bool is_factor(const OptionRow *row) { return row->read == read_set || row->read == read_sweep; }
 
@@ -100,7 +102,8 @@ bool options_set(Options *options, const char *name, const char *value, GError *
 
 void options_remove(Options *options, const char *name) {
     for (guint i = options->given->len; i-- > 0;)
-        if (strcmp(options_at(options, i)->row->about.name, name) == 0) g_array_remove_index(options->given, i);
+        if (strcmp(options_at(options, i)->row->about.name, name) == 0)
+            g_array_remove_index(options->given, i);
 }
 
 const char *options_get(const Options *options, const char *name) {
@@ -110,7 +113,8 @@ const char *options_get(const Options *options, const char *name) {
 }
 
 void options_override(Options *options, const Options *later, gpssmc_command command) {
-    for (guint i = 0; i < options->given->len; i++) g_array_index(options->given, Given, i).is_inherited = true;
+    for (guint i = 0; i < options->given->len; i++)
+        g_array_index(options->given, Given, i).is_inherited = true;
     for (guint i = 0; later && i < later->given->len; i++) {
         const Given *given = options_at(later, i);
         if (given->row->about.commands & command) put(options, given->row, given->value);

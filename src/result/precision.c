@@ -18,7 +18,8 @@ static bool lags(const Summary *summary, const Settings *settings, Laggard *lagg
     double estimate = *summary_figure(summary, FIELD_ESTIMATE, s, c), size = (double)summary->total.count;
     bool is_constant = *summary_figure(summary, FIELD_STD_ERROR, s, c) == 0;
     /* No number of replications gives a share of 0, or a value where there is none. */
-    if (!isfinite(estimate) || (settings->is_relative_precision && estimate == 0 && is_constant)) return false;
+    if (!isfinite(estimate) || (settings->is_relative_precision && estimate == 0 && is_constant))
+        return false;
     laggard->wanted = settings->precision * (settings->is_relative_precision ? fabs(estimate) : 1);
     laggard->half_width =
         (*summary_figure(summary, FIELD_CI_HIGH, s, c) - *summary_figure(summary, FIELD_CI_LOW, s, c)) / 2;
@@ -26,7 +27,8 @@ static bool lags(const Summary *summary, const Settings *settings, Laggard *lagg
     /* The interval of a branch never taken shrinks with the replications, not with their root. */
     double for_width = isnan(excess) ? 2 * size : size * excess * (is_constant ? 1 : excess);
     Series series = summary_series(summary, s, c);
-    double for_skewness = REPLICATIONS_A_SQUARED_SKEWNESS * pow(residual_skewness(series), 2) * size / series.size;
+    double for_skewness =
+        REPLICATIONS_A_SQUARED_SKEWNESS * pow(residual_skewness(series), 2) * size / series.size;
     laggard->needed = ceil(fmax(for_width, for_skewness));
     laggard->is_skewed = excess <= 1;
     return !(excess <= 1) || for_skewness > size;

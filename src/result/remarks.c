@@ -35,13 +35,14 @@ static void remark_on_window(GPtrArray *remarks, const Summary *summary) {
     bool is_constant = true;
     double start = mean_clock(summary, STAT_RUN_WINDOW_START, &is_constant);
     double end = start + mean_clock(summary, STAT_RUN_DURATION, &is_constant);
-    REMARK("Measured %s, clock %s to %s%s.", start > 0 ? "after a warm-up" : "from empty", rounded(start, 0).text,
-           rounded(end, 0).text, is_constant ? "" : " on average");
+    REMARK("Measured %s, clock %s to %s%s.", start > 0 ? "after a warm-up" : "from empty",
+           rounded(start, 0).text, rounded(end, 0).text, is_constant ? "" : " on average");
     for (int c = 0; start > 0 && c < summary->width; c++) {
         int statistic = summary_statistic(summary, c);
-        if (summary->chosen[c] &&
-            (statistic == STAT_SAVEVALUE_VALUE || statistic == STAT_MATRIX_VALUE || statistic == STAT_RUN_RATIO)) {
-            REMARK("Savevalues, matrices and the SNAs of a --ratio are read at the end, so they include the warm-up.");
+        if (summary->chosen[c] && (statistic == STAT_SAVEVALUE_VALUE || statistic == STAT_MATRIX_VALUE ||
+                                   statistic == STAT_RUN_RATIO)) {
+            REMARK("Savevalues, matrices and the SNAs of a --ratio are read at the end, so they include the "
+                   "warm-up.");
             break;
         }
     }
@@ -72,7 +73,8 @@ static int unfinished_of(int statistic) {
 }
 
 static void add_name(GString *names, int *count, const char *name, const char *figure) {
-    if (++*count <= MOST_NAMED) g_string_append_printf(names, "%s%s %s", *count > 1 ? ", " : "", name, figure);
+    if (++*count <= MOST_NAMED)
+        g_string_append_printf(names, "%s%s %s", *count > 1 ? ", " : "", name, figure);
     if (*count == MOST_NAMED + 1) g_string_append(names, " and others");
 }
 
@@ -83,7 +85,8 @@ static void remark_on_columns(GPtrArray *remarks, const Summary *summary, const 
         const Heading *heading = catalog_heading(summary->catalog, c);
         if (heading->statistic == STAT_RUN_NEGATIVE_DELAYS) {
             g_autofree char *where = g_strconcat("at block ", heading->entity, NULL);
-            add_name(negative, &negative_count, grouped((uint64_t)sum_over_scenarios(summary, c)).text, where);
+            add_name(negative, &negative_count, grouped((uint64_t)sum_over_scenarios(summary, c)).text,
+                     where);
         }
         int unfinished = catalog_find(summary->catalog, unfinished_of(heading->statistic), heading->entity);
         double share = 0;
@@ -93,22 +96,27 @@ static void remark_on_columns(GPtrArray *remarks, const Summary *summary, const 
         if (share > 0.01) add_name(cut, &cut_count, heading->entity, figure);
     }
     if (cut_count > 0)
-        REMARK("Mean times count short the stays that the end cut off: %s%s.", summary->scenario_count > 1 ? "at most " : "", cut->str);
+        REMARK("Mean times count short the stays that the end cut off: %s%s.",
+               summary->scenario_count > 1 ? "at most " : "", cut->str);
     if (negative_count > 0)
         REMARK("Negative delays %s: %s.",
-               settings->run.negative_delay == NEGATIVE_DELAY_ZERO ? "set to zero" : "drawn again", negative->str);
+               settings->run.negative_delay == NEGATIVE_DELAY_ZERO ? "set to zero" : "drawn again",
+               negative->str);
 }
 
 static void remark_on_methods(GPtrArray *remarks, const Summary *summary, const Settings *settings) {
     int controls = 0;
-    for (int s = 0; s < summary->scenario_count; s++) controls = MAX(controls, summary->scenarios[s].controls);
+    for (int s = 0; s < summary->scenario_count; s++)
+        controls = MAX(controls, summary->scenarios[s].controls);
     if (controls > 0)
         REMARK("Estimates are adjusted by %d control variate%s; routing frequencies%s are not.", controls,
                plural((uint64_t)controls), summary->scenario_count > 1 ? " and differences" : "");
     else if (settings->run.controls)
-        REMARK("No control variate applies: each needs a draw with a known mean, 30 draws and 20 replications.");
+        REMARK(
+            "No control variate applies: each needs a draw with a known mean, 30 draws and 20 replications.");
     if (summary->joint > 0)
-        REMARK("The %s intervals of the chosen metrics hold jointly.", grouped((uint64_t)summary->joint).text);
+        REMARK("The %s intervals of the chosen metrics hold jointly.",
+               grouped((uint64_t)summary->joint).text);
 }
 
 static void remark_on_precision(GPtrArray *remarks, const Result *result) {
@@ -120,13 +128,15 @@ static void remark_on_precision(GPtrArray *remarks, const Result *result) {
         const Laggard *laggard = &g_array_index(laggards, Laggard, i);
         g_autofree char *reason =
             laggard->is_skewed ? g_strdup("its values are too skewed to trust the interval yet")
-                               : g_strdup_printf("its half-width is %s, not %s", rounded(laggard->half_width, laggard->half_width).text,
+                               : g_strdup_printf("its half-width is %s, not %s",
+                                                 rounded(laggard->half_width, laggard->half_width).text,
                                                  rounded(laggard->wanted, laggard->wanted).text);
         bool is_named = summary->scenario_count > 1;
         double more = fmin(laggard->needed - (double)summary->total.count, 1e18);
         REMARK("%s%s%s holds back the precision: %s. It needs about %s more replications.",
                summary->metrics[laggard->column], is_named ? " in " : "",
-               is_named ? summary->scenarios[laggard->scenario].name : "", reason, grouped((uint64_t)fmax(more, 1)).text);
+               is_named ? summary->scenarios[laggard->scenario].name : "", reason,
+               grouped((uint64_t)fmax(more, 1)).text);
     }
     if (laggards->len > MOST_NAMED) REMARK("So do %u more.", laggards->len - MOST_NAMED);
 }
@@ -150,8 +160,7 @@ static void remark_on_selection(GPtrArray *remarks, const Result *result) {
     REMARK("Best: %s, within %s of the true best with %s%% confidence. It took %s runs, and running every "
            "scenario as long would take %s.",
            summary->scenarios[best].name, shortest(result->settings->delta).text,
-           rounded(100 * result->settings->confidence, 0).text,
-           grouped(runs_made(result)).text,
+           rounded(100 * result->settings->confidence, 0).text, grouped(runs_made(result)).text,
            grouped(summary->total.count * (uint64_t)summary->ledger->points).text);
 }
 
@@ -161,20 +170,23 @@ GPtrArray *result_cautions(const Result *result) {
     const Warmup *warmup = &result->warmup;
     if (summary->failed > 0)
         REMARK("%s of %s runs ended in an error stop and %s left out; the survivors are a biased sample.",
-               grouped(summary->failed).text,
-               grouped(runs_made(result)).text,
+               grouped(summary->failed).text, grouped(runs_made(result)).text,
                summary->failed == 1 ? "is" : "are");
     if (warmup->growing)
-        REMARK("%s never settles: it is still rising at the end of the run, so its figures depend on the run's length.",
+        REMARK("%s never settles: it is still rising at the end of the run, so its figures depend on the "
+               "run's length.",
                warmup->growing);
     else if (warmup->drifting)
-        REMARK("The run is too short for %s to settle, so the figures keep some of the empty start; lengthen it with --until.",
+        REMARK("The run is too short for %s to settle, so the figures keep some of the empty start; lengthen "
+               "it with --until.",
                warmup->drifting);
     for (int s = 0; s < summary->scenario_count; s++) {
         for (int c = 0; c < summary->width; c++) {
             if (*summary_figure(summary, FIELD_VERDICT, s, c) != VERDICT_FAIL) continue;
-            REMARK("The draws at %s do not follow the declared fractions. Chance does that in 1 study in 1,000; "
-                   "if another --seed does too, gpssmc is at fault.", summary->metrics[c]);
+            REMARK(
+                "The draws at %s do not follow the declared fractions. Chance does that in 1 study in 1,000; "
+                "if another --seed does too, gpssmc is at fault.",
+                summary->metrics[c]);
             return remarks;
         }
     }

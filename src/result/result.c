@@ -19,7 +19,8 @@ static void copy_outline(Result *result, const Outline *outline) {
     for (int i = 0; i < outline->source_count; i++)
         sources[i] = (Source){own(result, g_strdup(outline->sources[i].path)),
                               own(result, g_strdup(outline->sources[i].text))};
-    BlockOutline *blocks = own(result, g_memdup2(outline->blocks, (size_t)outline->block_count * sizeof *blocks));
+    BlockOutline *blocks =
+        own(result, g_memdup2(outline->blocks, (size_t)outline->block_count * sizeof *blocks));
     for (int i = 0; i < outline->block_count; i++) {
         blocks[i].name = own(result, g_strdup(blocks[i].name));
         blocks[i].verb = own(result, g_strdup(blocks[i].verb));
@@ -102,7 +103,8 @@ const char *inputs_absorb(GHashTable *inputs, GHashTable *more) {
     GHashTableIter each;
     gpointer path, digest;
     for (g_hash_table_iter_init(&each, more); g_hash_table_iter_next(&each, &path, &digest);)
-        if (!g_hash_table_contains(inputs, path)) g_hash_table_insert(inputs, g_strdup(path), g_strdup(digest));
+        if (!g_hash_table_contains(inputs, path))
+            g_hash_table_insert(inputs, g_strdup(path), g_strdup(digest));
     return differing_input(inputs, more);
 }
 
@@ -156,8 +158,9 @@ char *result_replay_command(const Result *result, uint64_t task) {
     uint64_t points = (uint64_t)settings_points(settings);
     g_autoptr(Options) options = options_copy(result->options);
     for (guint i = 0; i < settings->factors->len; i++) {
-        g_autofree char *value = g_strconcat(settings_factor(settings, i)->name, "=",
-                                             shortest(settings_value(settings, (int)(task % points), i)).text, NULL);
+        g_autofree char *value =
+            g_strconcat(settings_factor(settings, i)->name, "=",
+                        shortest(settings_value(settings, (int)(task % points), i)).text, NULL);
         options_set(options, "set", value, NULL);
     }
     if (settings->is_warmup_auto) options_remove(options, "warmup");

@@ -29,9 +29,12 @@ static double test_site(Summary *summary, Site site) {
     for (int c = site.first; c < site.end; c++) {
         Series series = summary_series(summary, site.scenario, c);
         Branch *branch = &branches[c - site.first];
-        *summary_figure(summary, FIELD_TAKEN, site.scenario, c) = branch->taken = series_moment(series, SUM_K);
-        *summary_figure(summary, FIELD_VISITS, site.scenario, c) = branch->visits = series_moment(series, SUM_N);
-        int declared = catalog_find(summary->catalog, STAT_ROUTING_DECLARED, catalog_heading(summary->catalog, c)->entity);
+        *summary_figure(summary, FIELD_TAKEN, site.scenario, c) = branch->taken =
+            series_moment(series, SUM_K);
+        *summary_figure(summary, FIELD_VISITS, site.scenario, c) = branch->visits =
+            series_moment(series, SUM_N);
+        int declared = catalog_find(summary->catalog, STAT_ROUTING_DECLARED,
+                                    catalog_heading(summary->catalog, c)->entity);
         if (declared == NO_COLUMN) continue;
         series = summary_series(summary, site.scenario, declared);
         declared_total += branch->expected = series_moment(series, SUM_K);
@@ -78,7 +81,8 @@ static void validate(Summary *summary) {
 /* By label or by number. */
 static const BlockOutline *find_block(const Outline *outline, const char *name) {
     guint64 number;
-    if (outline->block_count > 0 && g_ascii_string_to_unsigned(name, 10, 1, (guint64)outline->block_count, &number, NULL))
+    if (outline->block_count > 0 &&
+        g_ascii_string_to_unsigned(name, 10, 1, (guint64)outline->block_count, &number, NULL))
         return &outline->blocks[number - 1];
     for (int i = 0; i < outline->block_count; i++)
         if (strcmp(outline->blocks[i].name, name) == 0) return &outline->blocks[i];
@@ -128,8 +132,8 @@ static void run_check(Summary *summary, const Settings *settings, Check *check, 
         return;
     }
     check->estimate = *summary_figure(summary, FIELD_ESTIMATE, s, c);
-    check->interval =
-        (Interval){*summary_figure(summary, FIELD_CI_LOW, s, c), *summary_figure(summary, FIELD_CI_HIGH, s, c)};
+    check->interval = (Interval){*summary_figure(summary, FIELD_CI_LOW, s, c),
+                                 *summary_figure(summary, FIELD_CI_HIGH, s, c)};
     *summary_figure(summary, FIELD_EXPECTED, s, c) = check->expected;
     *summary_figure(summary, FIELD_EXPECT_VERDICT, s, c) = check->verdict = judge(check);
 }

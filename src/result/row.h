@@ -29,7 +29,9 @@ static inline uint8_t *row_presence(const Row *row) {
 }
 
 /* The next of rows packed end to end. */
-static inline const Row *row_after(const Row *row) { return (const Row *)((const char *)row + row_size(row->width)); }
+static inline const Row *row_after(const Row *row) {
+    return (const Row *)((const char *)row + row_size(row->width));
+}
 
 /* All zero. Free with g_free. */
 Row *row_new(int width);

@@ -128,7 +128,8 @@ static bool read_rows(const Samples *samples, const Segment *segment, Panel *pan
     const char *bytes = spilt ? spilt : g_bytes_get_data(segment->rows, NULL);
     g_autofree Row *wide = row_new(catalog_width(panel->catalog));
     const double *weights = row_denominators(wide);
-    for (const Row *row = (const Row *)bytes; (const char *)row < bytes + segment->size; row = row_after(row)) {
+    for (const Row *row = (const Row *)bytes; (const char *)row < bytes + segment->size;
+         row = row_after(row)) {
         if (row->replication - panel->first >= panel->count || row->slot >= panel->slots) continue;
         row_convert(wide, panel->catalog, row, sources);
         size_t at = panel_index(panel, row->slot, row->replication - panel->first, 0);
@@ -157,7 +158,8 @@ static void convert_line(Panel *to, size_t at, const Panel *from, size_t from_at
 }
 
 static bool read_file(const Segment *segment, Panel *panel, const int *sources, GError **error) {
-    uint64_t first = MAX(panel->first, segment->first), end = MIN(panel->first + panel->count, segment->last + 1);
+    uint64_t first = MAX(panel->first, segment->first),
+             end = MIN(panel->first + panel->count, segment->last + 1);
     g_auto(Panel) own = panel_new(segment->catalog, segment->file.slots, first, end - first);
     if (!segment->file.read(segment->file.file, &own, error)) return false;
     for (int slot = 0; slot < MIN(own.slots, panel->slots); slot++)
@@ -172,8 +174,10 @@ bool samples_read(const Samples *samples, Panel *panel, GError **error) {
     guint low = 0, high = samples->segments->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
-        if (segments[middle].last < panel->first) low = middle + 1;
-        else high = middle;
+        if (segments[middle].last < panel->first)
+            low = middle + 1;
+        else
+            high = middle;
     }
     for (guint i = low; i < samples->segments->len && segments[i].first < panel->first + panel->count; i++) {
         g_autofree int *sources = catalog_sources(panel->catalog, segments[i].catalog);

@@ -3,7 +3,8 @@
 
 #include "result/row.h"
 
-/* A window of samples. Replication first + r of a slot starts at (slot * count + r) * width in both arrays. */
+/* A window of samples. Replication first + r of a slot starts at (slot * count + r) * width in both arrays.
+ */
 typedef struct {
     const Catalog *catalog;
     int slots;

@@ -123,7 +123,8 @@ static bool read_values(GArray *values, const char *text, bool is_swept, GError 
 }
 
 static bool read_factor(Settings *settings, const char *text, bool is_swept, GError **error) {
-    g_auto(GStrv) sides = split_pair(text, "=", is_swept ? "NAME=V1,V2 or NAME=FROM:TO" : "NAME=VALUE", error);
+    g_auto(GStrv) sides =
+        split_pair(text, "=", is_swept ? "NAME=V1,V2 or NAME=FROM:TO" : "NAME=VALUE", error);
     if (!sides) return false;
     Factor factor = {g_utf8_strup(sides[0], -1), g_array_new(FALSE, FALSE, sizeof(double)), is_swept};
     g_array_append_val(settings->factors, factor);
@@ -226,7 +227,8 @@ static const char *mismatch(const Settings *settings) {
 }
 
 bool settings_complete(Settings *settings, GError **error) {
-    if (settings->replications == 0) settings->replications = settings_are_sequential(settings) ? 1000000 : 1000;
+    if (settings->replications == 0)
+        settings->replications = settings_are_sequential(settings) ? 1000000 : 1000;
     settings->run.gpss_world_random = settings->rng == RNG_GPSS_WORLD;
     if (count_points(settings) > (double)settings->max_scenarios)
         return refuse(error, "the sweep has %.15g points, and the limit is %s; --max-scenarios raises it",

@@ -16,8 +16,8 @@ typedef struct {
 } Reader;
 
 static void complain(Reader *reader, const char *message, const char *hint) {
-    diagnostics_add(reader->diagnostics, SEVERITY_ERROR, &reader->source, (Place){0, reader->line, 1}, message,
-                    hint);
+    diagnostics_add(reader->diagnostics, SEVERITY_ERROR, &reader->source, (Place){0, reader->line, 1},
+                    message, hint);
 }
 
 static char *beside_study(const Reader *reader, const char *path) {
@@ -59,7 +59,8 @@ static char *plain_line(const char *line) {
     return g_strstrip(g_string_free(plain, FALSE));
 }
 
-/* inih gets one line at a time, so that it reports every fault and takes no indented line for a continuation. */
+/* inih gets one line at a time, so that it reports every fault and takes no indented line for a continuation.
+ */
 static void read_line(Reader *reader, const char *line) {
     g_autofree char *plain = plain_line(line);
     if (*plain == '#' || *plain == ';') return;
@@ -73,6 +74,7 @@ char *options_read_study(Options *options, const char *path, Messages *messages)
     GError *error = NULL;
     g_autofree char *text = text_read(path, &error);
     if (!text) {
+        g_prefix_error(&error, "%s: ", path);
         messages_take_error(messages, error);
         return NULL;
     }

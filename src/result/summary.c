@@ -24,7 +24,8 @@ const char *verdict_name(double verdict) {
 
 int statistic_end(const Catalog *catalog, int column) {
     int statistic = catalog_heading(catalog, column)->statistic;
-    while (column < catalog_width(catalog) && catalog_heading(catalog, column)->statistic == statistic) column++;
+    while (column < catalog_width(catalog) && catalog_heading(catalog, column)->statistic == statistic)
+        column++;
     return column;
 }
 
@@ -119,7 +120,8 @@ static void list_metrics(Summary *summary, const GPtrArray *patterns) {
         if (!statistic_is_metric(heading->statistic)) continue;
         const StatisticInfo *info = &statistic_info[heading->statistic];
         summary->metrics[c] = g_strjoin("/", info->kind, info->name, heading->entity, NULL);
-        summary->chosen[c] = patterns->len == 0 && (has_headline ? is_headline : is_stand_in)(heading->statistic);
+        summary->chosen[c] =
+            patterns->len == 0 && (has_headline ? is_headline : is_stand_in)(heading->statistic);
         for (guint i = 0; i < patterns->len; i++)
             summary->chosen[c] |= matches(patterns->pdata[i], summary->metrics[c]);
     }
@@ -128,7 +130,8 @@ static void list_metrics(Summary *summary, const GPtrArray *patterns) {
 const char *summary_unmatched(const Summary *summary, const Settings *settings) {
     for (guint i = 0; i < settings->metrics->len; i++) {
         int c = 0;
-        while (c < summary->width && !(summary->chosen[c] && matches(settings->metrics->pdata[i], summary->metrics[c])))
+        while (c < summary->width &&
+               !(summary->chosen[c] && matches(settings->metrics->pdata[i], summary->metrics[c])))
             c++;
         if (c == summary->width) return settings->metrics->pdata[i];
     }
@@ -170,9 +173,8 @@ static void estimate_cell(Summary *summary, int s, int c, double confidence, con
     put_interval(summary, FIELD_PLAIN_CI_LOW, s, c, plain_interval);
     *summary_figure(summary, FIELD_REPLICATION_MEAN, s, c) = singly.value;
     *summary_figure(summary, FIELD_REPLICATION_STD_ERROR, s, c) = singly.std_error;
-    Estimate difference =
-        s == 0 ? (Estimate){plain.value - plain.value, plain.std_error * 0, plain.freedom}
-               : paired_difference(series, summary_series(summary, 0, c));
+    Estimate difference = s == 0 ? (Estimate){plain.value - plain.value, plain.std_error * 0, plain.freedom}
+                                 : paired_difference(series, summary_series(summary, 0, c));
     *summary_figure(summary, FIELD_DIFFERENCE, s, c) = difference.value;
     put_interval(summary, FIELD_DIFFERENCE_CI_LOW, s, c, student_interval(difference, confidence));
 }
@@ -186,10 +188,12 @@ static void estimate_scenario(Summary *summary, const Settings *settings, int s)
         summary->scenarios[s].controls = regression_control_count(regression);
     }
     /* Bonferroni's inequality holds however the intervals depend on each other. */
-    double joint_confidence = summary->joint ? 1 - (1 - settings->confidence) / summary->joint : settings->confidence;
+    double joint_confidence =
+        summary->joint ? 1 - (1 - settings->confidence) / summary->joint : settings->confidence;
     for (int c = 0; c < summary->width; c++)
         if (summary->metrics[c])
-            estimate_cell(summary, s, c, summary->chosen[c] ? joint_confidence : settings->confidence, regression);
+            estimate_cell(summary, s, c, summary->chosen[c] ? joint_confidence : settings->confidence,
+                          regression);
     if (regression) regression_free(regression);
 }
 
@@ -218,7 +222,8 @@ Summary *summary_new(const Result *result) {
     g_array_set_clear_func(summary->checks, check_clear);
     summary_add_routing(summary, result);
     /* NaN has many bit patterns, and equal studies must give equal files. */
-    for (size_t i = 0; i < figures; i++) summary->figures[i] = isnan(summary->figures[i]) ? NAN : summary->figures[i] + 0.0;
+    for (size_t i = 0; i < figures; i++)
+        summary->figures[i] = isnan(summary->figures[i]) ? NAN : summary->figures[i] + 0.0;
     return summary;
 }
 
@@ -236,8 +241,8 @@ void summary_free(Summary *summary) {
     g_free(summary);
 }
 
-/* Interpolates between order statistics, as NumPy and R do. Selection leaves the larger values after its rank,
- * so each quantile searches only from the one before. */
+/* Interpolates between order statistics, as NumPy and R do. Selection leaves the larger values after its
+ * rank, so each quantile searches only from the one before. */
 static void put_quantiles(Summary *summary, int s, int c, double *values, size_t count) {
     static const double levels[] = {0.05, 0.5, 0.95};
     size_t from = 0;
@@ -267,14 +272,15 @@ bool summary_add_quantiles(Summary *summary, const Result *result, GError **erro
             panel_new(summary->catalog, (int)slots, summary->total.first + done, MIN(length, count - done));
         if (!samples_read(result->samples, &panel, error)) return false;
         for (size_t cell = 0; cell < metrics * slots; cell++) {
-            const double *value =
-                panel.values + panel_index(&panel, summary->scenarios[cell / metrics].slot, 0, columns[cell % metrics]);
+            const double *value = panel.values + panel_index(&panel, summary->scenarios[cell / metrics].slot,
+                                                             0, columns[cell % metrics]);
             for (size_t r = 0; r < panel.count; r++, value += summary->width)
                 if (!isnan(*value)) values[cell * count + defined[cell]++] = *value;
         }
     }
     for (size_t cell = 0; count > 0 && cell < metrics * slots; cell++)
-        put_quantiles(summary, (int)(cell / metrics), columns[cell % metrics], values + cell * count, defined[cell]);
+        put_quantiles(summary, (int)(cell / metrics), columns[cell % metrics], values + cell * count,
+                      defined[cell]);
     return true;
 }
 

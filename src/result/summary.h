@@ -145,14 +145,15 @@ bool expectations_fit(const Result *result, GError **error);
 typedef struct {
     int scenario, column;
     double half_width, wanted;
-    double needed; /* replications, in all */
+    double needed;  /* replications, in all */
     bool is_skewed; /* narrow enough, but not yet to be trusted */
 } Laggard;
 
 /* The worst first. `judged`, which may be NULL, receives how many metrics the rule looks at. */
 GArray *summary_laggards(const Summary *summary, const Result *result, int *judged);
 
-/* Sentences that a reader needs beside the figures: the window, caveats, and what the stopping rules found. */
+/* Sentences that a reader needs beside the figures: the window, caveats, and what the stopping rules found.
+ */
 GPtrArray *result_remarks(const Result *result);
 
 /* The last of those, which say that the figures may mislead. */

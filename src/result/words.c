@@ -54,8 +54,8 @@ bool read_count(const char *text, uint64_t least, uint64_t most, uint64_t *value
     if (!is_whole) {
         if (!read_real(text, &real, error)) return false;
         /* 10.000 is ten thousand in much of the world, so a point needs an exponent. */
-        is_whole = real >= 0 && real < 0x1p53 && real == floor(real) &&
-                   (!strchr(text, '.') || strpbrk(text, "eE"));
+        is_whole =
+            real >= 0 && real < 0x1p53 && real == floor(real) && (!strchr(text, '.') || strpbrk(text, "eE"));
         count = is_whole ? (guint64)real : 0;
     }
     if (!is_whole || count < least || count > most)

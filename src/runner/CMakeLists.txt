@@ -1,5 +1,5 @@
 target_sources(gpssmc_core PRIVATE
-    board.c collect.c contest.c crew.c engines.c fit.c follow.c job.c lead.c merge.c parcel.c pilot.c ranks.c
+    board.c collect.c contest.c crew.c fit.c follow.c job.c lead.c merge.c parcel.c pilot.c ranks.c
     recorder.c replay.c study.c threads.c)
 file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gpssmc)
 set_source_files_properties(ranks.c TARGET_DIRECTORY gpssmc_core

@@ -59,7 +59,9 @@ void board_offer(Board *board, Range range) {
     pthread_mutex_unlock(&board->lock);
 }
 
-static bool has_work(const Board *board) { return board->open->len > 0 && open_at(board, 0)->from < board->limit; }
+static bool has_work(const Board *board) {
+    return board->open->len > 0 && open_at(board, 0)->from < board->limit;
+}
 
 static double open_tasks(const Board *board) {
     uint64_t count = 0;
@@ -95,7 +97,8 @@ Range board_take(Board *board, double patience, bool listener) {
             pthread_cond_timedwait(listener ? &board->parcel_came : &board->work_came, &board->lock, &until);
         board->idle -= !listener;
     }
-    double block = LEDGER_BLOCK * (double)board->points, wanted = fmin(tasks_in(board, PIECE_SECONDS), LARGEST_PIECE);
+    double block = LEDGER_BLOCK * (double)board->points,
+           wanted = fmin(tasks_in(board, PIECE_SECONDS), LARGEST_PIECE);
     Range piece = cut(board, tasks_in(board, BLOCK_SECONDS) >= block ? fmax(wanted, block) : wanted, 1);
     pthread_mutex_unlock(&board->lock);
     return piece;
@@ -145,7 +148,8 @@ void board_deliver(Board *board, Parcel *parcel, double seconds) {
 
 Parcel *board_collect(Board *board, uint64_t from) {
     pthread_mutex_lock(&board->lock);
-    bool is_there = board->parcels->len > 0 && (from == UINT64_MAX || parcel_at(board, 0)->ledger->from == from);
+    bool is_there =
+        board->parcels->len > 0 && (from == UINT64_MAX || parcel_at(board, 0)->ledger->from == from);
     Parcel *parcel = is_there ? g_ptr_array_steal_index(board->parcels, 0) : NULL;
     board->has_news = is_there;
     pthread_mutex_unlock(&board->lock);
@@ -154,7 +158,8 @@ Parcel *board_collect(Board *board, uint64_t from) {
 
 uint64_t board_appetite(Board *board, int threads, int extra_idle) {
     pthread_mutex_lock(&board->lock);
-    /* Long tasks are fetched only for idle threads, so that none waits here while another rank could run it. */
+    /* Long tasks are fetched only for idle threads, so that none waits here while another rank could run it.
+     */
     double stock = threads * floor(tasks_in(board, LEASE_SECONDS)), open = open_tasks(board);
     double wanted = open > stock / 4 ? 0 : fmax(stock, board->idle + extra_idle);
     pthread_mutex_unlock(&board->lock);

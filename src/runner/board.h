@@ -1,7 +1,7 @@
 /* Where the threads of one process fetch tasks and leave what they finished. Every function takes the lock.
  *
- * Tasks go out lowest first, in pieces of a few milliseconds. Neighbouring parcels are joined as they arrive, so
- * that one slow replication neither idles the other threads nor makes their results pile up. */
+ * Tasks go out lowest first, in pieces of a few milliseconds. Neighbouring parcels are joined as they arrive,
+ * so that one slow replication neither idles the other threads nor makes their results pile up. */
 #pragma once
 
 #include <pthread.h>
@@ -12,17 +12,18 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t work_came, parcel_came;
     int points, takers;
-    bool has_rounds;   /* so no parcel may span the end of one */
-    GArray *open;      /* Ranges, in order */
-    GPtrArray *parcels; /* in order */
-    int idle;          /* threads with nothing to take */
-    bool has_news;      /* a parcel has come since board_collect last found none */
+    bool has_rounds;                   /* so no parcel may span the end of one */
+    GArray *open;                      /* Ranges, in order */
+    GPtrArray *parcels;                /* in order */
+    int idle;                          /* threads with nothing to take */
+    bool has_news;                     /* a parcel has come since board_collect last found none */
     double seconds, tasks, tasks_ever; /* the first two of late */
     /* Tasks from here on are not wanted. This and what follows are read without the lock. */
     _Atomic uint64_t limit;
     atomic_bool is_closed;
     /* Replications after this need not be kept singly. */
     _Atomic uint64_t last_kept;
+    _Atomic double share_done; /* of the whole pass, on all ranks */
 } Board;
 
 /* `takers` is how many share the open tasks. */
@@ -31,8 +32,8 @@ void board_clear(Board *board);
 
 void board_offer(Board *board, Range range);
 
-/* The next piece for a thread, or an empty range if there is none within `patience` seconds. A `listener` also
- * stops waiting when a parcel comes. */
+/* The next piece for a thread, or an empty range if there is none within `patience` seconds. A `listener`
+ * also stops waiting when a parcel comes. */
 Range board_take(Board *board, double patience, bool listener);
 
 /* The same at once, for another rank whose `threads` ask for `wanted` tasks. */
@@ -44,7 +45,8 @@ void board_deliver(Board *board, Parcel *parcel, double seconds);
 /* Removes the parcel that starts at task `from`, or with UINT64_MAX the lowest; NULL if there is none. */
 Parcel *board_collect(Board *board, uint64_t from);
 
-/* How many more tasks would keep `threads` busy for a moment; `extra_idle` of them wait outside board_take. */
+/* How many more tasks would keep `threads` busy for a moment; `extra_idle` of them wait outside board_take.
+ */
 uint64_t board_appetite(Board *board, int threads, int extra_idle);
 
 void board_close(Board *board);

@@ -31,7 +31,8 @@ static double packet_sample_bytes(const Packet *packet, int points, double *scra
 }
 
 static double kept_count(const Collection *collection, uint64_t last) {
-    return fmax(0, (double)MIN(last, collection->course.last_kept) + 1 - (double)ledger_first(collection->course.ledger));
+    return fmax(0, (double)MIN(last, collection->course.last_kept) + 1 -
+                       (double)ledger_first(collection->course.ledger));
 }
 
 /* The scratch file, a checkpoint and the draft that replaces it may all be there at once. */
@@ -47,9 +48,11 @@ static bool check_room(Collection *collection, double scratch_bytes) {
         messages_note(job->messages, "The samples will take %s %s in %s.", is_bound ? "at most" : "about",
                       byte_size(size).text, target_path(job->target));
     if (needed <= room || is_bound) return true;
-    job->status = messages_fail(job->messages, GPSSMC_ERROR,
-                                "the samples cannot fit: writing them needs %s in %s, which has %s free; lower "
-                                "--keep-samples", byte_size(needed).text, target_folder(job->target), byte_size(room).text);
+    job->status =
+        messages_fail(job->messages, GPSSMC_ERROR,
+                      "the samples cannot fit: writing them needs %s in %s, which has %s free; lower "
+                      "--keep-samples",
+                      byte_size(needed).text, target_folder(job->target), byte_size(room).text);
     return false;
 }
 
@@ -61,7 +64,9 @@ static bool receive(Course *course, Parcel *parcel) {
         bool is_first = collection->sample_bytes == 0;
         double scratch_bytes = 0;
         if (is_first || result->settings->keep_samples == KEEP_DEFAULT)
-            collection->sample_bytes = fmax(collection->sample_bytes, packet_sample_bytes(packet, course->ledger->points, &scratch_bytes));
+            collection->sample_bytes =
+                fmax(collection->sample_bytes,
+                     packet_sample_bytes(packet, course->ledger->points, &scratch_bytes));
         course->last_kept = MIN(course->last_kept, result_last_kept(result, collection->sample_bytes));
         if (is_first && !check_room(collection, scratch_bytes)) return false;
         GError *error = NULL;
@@ -77,11 +82,13 @@ static bool is_precise(Collection *collection, const Summary *summary) {
     int judged;
     g_autoptr(GArray) laggards = summary_laggards(summary, job->result, &judged);
     if (judged == 0)
-        job->status = messages_fail(job->messages, GPSSMC_USAGE,
-                                    "--precision has nothing to judge: the model has no utilisation or routing "
-                                    "frequency, so name a metric with --metric");
+        job->status =
+            messages_fail(job->messages, GPSSMC_USAGE,
+                          "--precision has nothing to judge: the model has no utilisation or routing "
+                          "frequency, so name a metric with --metric");
     if (laggards->len > 0)
-        collection->course.likely_last = round_end((uint64_t)fmin(g_array_index(laggards, Laggard, 0).needed, (double)collection->course.last));
+        collection->course.likely_last = round_end(
+            (uint64_t)fmin(g_array_index(laggards, Laggard, 0).needed, (double)collection->course.last));
     return laggards->len == 0;
 }
 
@@ -107,14 +114,16 @@ static bool checkpoint(Course *course) {
     Collection *collection = (Collection *)course;
     Job *job = collection->job;
     uint64_t last = ledger_last(course->ledger);
-    double likely_cost = fmax(collection->saving_seconds, kept_count(collection, last) * collection->sample_bytes / BYTES_A_SECOND);
+    double likely_cost = fmax(collection->saving_seconds,
+                              kept_count(collection, last) * collection->sample_bytes / BYTES_A_SECOND);
     double interval = job->result->settings->checkpoint, start = seconds_now();
     if (interval == 0) interval = fmax(CHECKPOINT_SECONDS, WORK_A_CHECKPOINT * likely_cost);
     if (last == collection->saved_last || start - collection->saved_at < interval) return true;
     if (!job_note_inputs(job, NULL)) return false;
     GError *error = NULL;
     g_autoptr(Summary) summary = summary_new(job->result);
-    if (!summary_add_quantiles(summary, job->result, &error) || !target_publish(job->target, job->result, summary, &error)) {
+    if (!summary_add_quantiles(summary, job->result, &error) ||
+        !target_publish(job->target, job->result, summary, &error)) {
         g_clear_pointer(&job->target, target_release);
         return job_fail(job, GPSSMC_ERROR, error);
     }
@@ -144,6 +153,7 @@ void collect_replications(Job *job) {
     result->is_complete = false;
     if (!lead(job, &collection.course)) return;
     /* The cap is one last look. */
-    if (is_sequential && !collection.is_settled && ledger_last(result->ledger) >= FIRST_ROUND) judge(&collection.course);
+    if (is_sequential && !collection.is_settled && ledger_last(result->ledger) >= FIRST_ROUND)
+        judge(&collection.course);
     result->is_complete = job->status == GPSSMC_OK && (!is_sequential || collection.is_settled);
 }

@@ -9,8 +9,8 @@ static int judged_column(const Result *result, const Summary *summary, GError **
     for (int c = 0; c < summary->width; c++) {
         if (!summary->chosen[c]) continue;
         if (column != NO_COLUMN) {
-            refuse(error, "--best judges one metric, but --metric matches both %s and %s", summary->metrics[column],
-                   summary->metrics[c]);
+            refuse(error, "--best judges one metric, but --metric matches both %s and %s",
+                   summary->metrics[column], summary->metrics[c]);
             return NO_COLUMN;
         }
         column = c;
@@ -20,7 +20,8 @@ static int judged_column(const Result *result, const Summary *summary, GError **
     return NO_COLUMN;
 }
 
-/* For each point, (K - pN) / mean N in the first round: a ratio's error is, to first order, the mean of these. */
+/* For each point, (K - pN) / mean N in the first round: a ratio's error is, to first order, the mean of
+ * these. */
 static double *first_residuals(const Result *result, const Summary *summary, int column, GError **error) {
     g_auto(Panel) panel = panel_new(summary->catalog, summary->scenario_count, 1, FIRST_ROUND);
     if (!samples_read(result->samples, &panel, error)) return NULL;
@@ -35,7 +36,8 @@ static double *first_residuals(const Result *result, const Summary *summary, int
         for (size_t r = 0; weight != 0 && r < FIRST_ROUND; r++) {
             size_t at = panel_index(&panel, point, r, column);
             if (panel.weights[at] != 0)
-                residuals[(size_t)point * FIRST_ROUND + r] = (panel.values[at] - total / weight) * panel.weights[at] * FIRST_ROUND / weight;
+                residuals[(size_t)point * FIRST_ROUND + r] =
+                    (panel.values[at] - total / weight) * panel.weights[at] * FIRST_ROUND / weight;
         }
     }
     return residuals;
@@ -51,7 +53,8 @@ static double difference_variance(const double *residuals, int a, int b) {
 bool judge_contest(Result *result, const Summary *summary, GError **error) {
     const Settings *settings = result->settings;
     int points = result->ledger->points, column = judged_column(result, summary, error);
-    g_autofree double *residuals = column == NO_COLUMN ? NULL : first_residuals(result, summary, column, error);
+    g_autofree double *residuals =
+        column == NO_COLUMN ? NULL : first_residuals(result, summary, column, error);
     if (!residuals) return false;
     g_autofree double *scores = g_new(double, points);
     for (int point = 0; point < points; point++) {
@@ -64,8 +67,10 @@ bool judge_contest(Result *result, const Summary *summary, GError **error) {
         for (int rival = 0; rival < points && !result->dropped[point]; rival++) {
             /* A rival dropped in this round still counts. */
             double lead = scores[rival] - scores[point];
-            if (rival == point || !(lead >= 0) || (result->dropped[rival] && result->dropped[rival] < size)) continue;
-            double allowance = selection_allowance(selection, difference_variance(residuals, point, rival), (double)size);
+            if (rival == point || !(lead >= 0) || (result->dropped[rival] && result->dropped[rival] < size))
+                continue;
+            double allowance =
+                selection_allowance(selection, difference_variance(residuals, point, rival), (double)size);
             if (lead > allowance || (allowance == 0 && rival < point)) result->dropped[point] = size;
         }
     }

@@ -1,7 +1,9 @@
 #include "runner/crew.h"
 
 #include <omp.h>
+#include <string.h>
 
+#include "result/messages.h"
 #include "result/words.h"
 #include "runner/recorder.h"
 
@@ -14,7 +16,8 @@ typedef struct {
     Attend *attend; /* NULL but for the calling thread */
     void *context;
     Simulation *sim;
-    const Engine *engine;
+    GHashTable *warned; /* the kinds of warning that it has passed on */
+    Parcel *parcel;
     Recorder recorder;
     RunSettings run;
     double *values;
@@ -30,8 +33,16 @@ RunSettings run_settings_at(const Settings *settings, int point, double *values)
     return run;
 }
 
+bool prepare_engine(const Model *model, int choice, int threads, Native **native, GError **error) {
+    *native = choice == ENGINE_INTERPRETER ? NULL : native_new(model, threads);
+    g_autofree char *fault = NULL;
+    return choice != ENGINE_NATIVE || native_require(*native, &fault) ||
+           refuse(error, "--engine native: %s", fault);
+}
+
 Failure failure_from_stop(const Stop *stop, uint64_t task) {
-    Failure failure = {task, stop->place.file, stop->place.line, stop->place.column, stop->transaction, stop->clock, ""};
+    Failure failure = {
+        task, stop->place.file, stop->place.line, stop->place.column, stop->transaction, stop->clock, ""};
     g_strlcpy(failure.reason, stop->reason, sizeof failure.reason);
     return failure;
 }
@@ -42,8 +53,8 @@ static void call_attend(Worker *worker, bool is_free) {
 }
 
 static void follow_engine(Worker *worker) {
-    const Engine *engine = engines_current(worker->crew->engines);
-    if (engine != worker->engine) simulation_use_engine(worker->sim, worker->engine = engine);
+    Native *native = worker->crew->native;
+    if (native) simulation_use_engine(worker->sim, native_offer(native, worker->board->share_done));
 }
 
 static bool carry_on(void *context) {
@@ -59,15 +70,37 @@ static bool carry_on(void *context) {
     return worker->rest.from < board->limit && !worker->recorder.is_too_wide;
 }
 
-static void on_report(void *context, const Record *record) { recorder_add_report(&((Worker *)context)->recorder, record); }
-static void on_probe(void *context, const Record *record) { recorder_add_probe(&((Worker *)context)->recorder, record); }
+static void on_report(void *context, const Record *record) {
+    recorder_add_report(&((Worker *)context)->recorder, record);
+}
+static void on_probe(void *context, const Record *record) {
+    recorder_add_probe(&((Worker *)context)->recorder, record);
+}
+
+bool is_new_warning(GHashTable *warned, const char *warning) {
+    enum { MOST_KINDS = 10 };
+    if (g_hash_table_size(warned) >= MOST_KINDS) return false;
+    GString *kind = g_string_new(NULL);
+    for (; *warning; warning++)
+        if (!strchr("0123456789.", *warning)) g_string_append_c(kind, *warning);
+    return g_hash_table_add(warned, g_string_free(kind, FALSE));
+}
+
+static void on_journal(void *context, const char *line) {
+    static const char label[] = "warning: ";
+    Worker *worker = context;
+    if (g_str_has_prefix(line, label) && is_new_warning(worker->warned, line))
+        g_string_append_printf(worker->parcel->warnings, "%s\n", line + strlen(label));
+}
 
 /* False if the task is not finished. */
-static bool run_task(Worker *worker, Parcel *parcel, uint64_t replication, int point, GByteArray *kept) {
+static bool run_task(Worker *worker, uint64_t replication, int point, GByteArray *kept) {
+    Parcel *parcel = worker->parcel;
     const Crew *crew = worker->crew;
     const Settings *settings = crew->settings;
     bool probes = crew->pass.probe_interval > 0;
-    Observer observer = {worker, probes ? NULL : on_report, probes ? on_probe : NULL, carry_on, NULL, false};
+    Observer observer = {worker, probes ? NULL : on_report, probes ? on_probe : NULL, carry_on, on_journal,
+                         false};
     Ledger *ledger = parcel->ledger;
     guint earlier_rows = ledger->tail->len;
     if (ledger->points > 1) run_settings_at(settings, point, worker->values);
@@ -99,16 +132,18 @@ static void run_piece(Worker *worker, Range piece) {
     const Crew *crew = worker->crew;
     int points = worker->board->points, point = (int)(piece.from % (uint64_t)points);
     uint64_t replication = piece.from / (uint64_t)points + 1;
-    Parcel *parcel = parcel_new(worker->recorder.catalog, points, piece.from);
+    Parcel *parcel = worker->parcel = parcel_new(worker->recorder.catalog, points, piece.from);
     g_autoptr(GByteArray) kept = g_byte_array_new();
     worker->recorder.ledger = parcel->ledger;
     worker->started = seconds_now();
     worker->rest = piece;
-    if (worker->sim) follow_engine(worker);
-    else parcel->halt = HALT_NO_MEMORY;
+    if (worker->sim)
+        follow_engine(worker);
+    else
+        parcel->halt = HALT_NO_MEMORY;
 
     while (worker->sim && worker->rest.from < worker->rest.to) {
-        if (!crew->dropped[point] && !run_task(worker, parcel, replication, point, kept)) break;
+        if (!crew->dropped[point] && !run_task(worker, replication, point, kept)) break;
         worker->rest.from++;
         if (++point < points) continue;
         point = 0;
@@ -117,19 +152,23 @@ static void run_piece(Worker *worker, Range piece) {
         if (worker->rest.from < worker->rest.to && !carry_on(worker)) break;
     }
     ledger_advance(parcel->ledger, worker->rest.from);
-    if (kept->len > 0) parcel_add_packet(parcel, worker->recorder.catalog, g_bytes_new(kept->data, kept->len));
+    if (kept->len > 0)
+        parcel_add_packet(parcel, worker->recorder.catalog, g_bytes_new(kept->data, kept->len));
     board_deliver(worker->board, parcel, seconds_now() - worker->started);
 }
 
 static void work(const Crew *crew, Board *board, Attend *attend, void *context) {
     g_auto(PlainLocale) locale = plain_locale();
     g_autofree double *values = g_new(double, crew->settings->factors->len);
+    g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Worker worker = {.crew = crew,
+                     .warned = warned,
                      .board = board,
-.attend = attend,
-.context = context,
+                     .attend = attend,
+                     .context = context,
                      .sim = simulation_new(crew->model),
-                     .recorder = recorder_new(model_outline(crew->model)->conducts, crew->settings->max_columns),
+                     .recorder =
+                         recorder_new(model_outline(crew->model)->conducts, crew->settings->max_columns),
                      .run = run_settings_at(crew->settings, 0, values),
                      .values = values};
     worker.run.files = crew->files;

@@ -1,5 +1,4 @@
 /* A rank other than 0 asks for tasks as it runs short, so a slow rank simply takes fewer. */
-#include <math.h>
 #include <string.h>
 
 #include "lang/data_files.h"
@@ -23,8 +22,10 @@ static void take_lease(Follower *follower, GVariant *lease) {
     bytes_unpack(lease, 0, &grant, sizeof grant);
     bytes_unpack(lease, 1, dropped, size);
     /* They differ only when a round starts, and then no thread is reading them. */
-    if (memcmp(follower->job->result->dropped, dropped, size) != 0) memcpy(follower->job->result->dropped, dropped, size);
+    if (memcmp(follower->job->result->dropped, dropped, size) != 0)
+        memcpy(follower->job->result->dropped, dropped, size);
     follower->board.last_kept = grant.last_kept;
+    follower->board.share_done = grant.share_done;
     follower->has_asked = false;
     board_offer(&follower->board, grant.range);
 }
@@ -46,7 +47,8 @@ static void report(Follower *follower, Wish wish) {
     data_files_list(follower->job->files, inputs);
     g_variant_builder_init(&files, G_VARIANT_TYPE("a(ays)"));
     g_hash_table_foreach(inputs, add_input, &files);
-    ranks_send(0, MAIL_REPORT, g_variant_new("(@aya(ays)av)", bytes_pack(&wish, sizeof wish), &files, &parcels));
+    ranks_send(0, MAIL_REPORT,
+               g_variant_new("(@aya(ays)av)", bytes_pack(&wish, sizeof wish), &files, &parcels));
     follower->next_shipment = seconds_now() + SHIPPING_SECONDS;
 }
 
@@ -62,7 +64,8 @@ static void attend(void *context, bool is_free) {
     if (mail.content) take_lease(follower, mail.content);
     job_pulse(job);
     uint64_t appetite = board_appetite(&follower->board, job->threads, is_free);
-    Wish wish = {follower->has_asked ? 0 : appetite, job->threads, job->is_stopping && !follower->has_told_stop, false};
+    Wish wish = {follower->has_asked ? 0 : appetite, job->threads,
+                 job->is_stopping && !follower->has_told_stop, false};
     /* With nothing left to do, the end of a round may be waiting for these parcels. */
     if (appetite > 0 || wish.is_stopping || seconds_now() >= follower->next_shipment) report(follower, wish);
     follower->has_asked |= wish.tasks > 0;
@@ -70,7 +73,6 @@ static void attend(void *context, bool is_free) {
 }
 
 gpssmc_status follow(Job *job) {
-    job->progress.seconds_left = NAN;
     for (;;) {
         g_auto(Mail) mail = ranks_receive(true);
         if (mail.kind == MAIL_QUIT) return (gpssmc_status)g_variant_get_int32(mail.content);

@@ -13,9 +13,9 @@ void job_pulse(Job *job) {
     if (limit > 0 && now - job->started >= limit) job->is_stopping = true;
     if (now < job->next_progress) return;
     job->next_progress = now + PROGRESS_SECONDS;
-    engines_consider(job->engines, now - job->started, job->progress.seconds_left);
     const gpssmc_monitor *monitor = job->monitor;
-    if (monitor && monitor->progress && !monitor->progress(monitor->context, &job->progress)) job->is_stopping = true;
+    if (monitor && monitor->progress && !monitor->progress(monitor->context, &job->progress))
+        job->is_stopping = true;
 }
 
 bool job_fail(Job *job, gpssmc_status status, GError *error) {
@@ -29,7 +29,9 @@ bool job_note_inputs(Job *job, GHashTable *more) {
     if (!more) data_files_list(job->files, own);
     const char *changed = inputs_absorb(job->result->inputs, more ? more : own);
     GError *error = NULL;
-    if (changed) refuse(&error, "the input file %s is not the one that other replications of this study read", changed);
+    if (changed)
+        refuse(&error, "the input file %s is not the one that other replications of this study read",
+               changed);
     return !changed || job_fail(job, GPSSMC_ERROR, error);
 }
 
@@ -37,7 +39,7 @@ Crew job_crew(const Job *job, Pass pass) {
     return (Crew){.model = job->model,
                   .settings = job->result->settings,
                   .files = job->files,
-                  .engines = job->engines,
+                  .native = job->native,
                   .threads = job->threads,
                   .dropped = job->result->dropped,
                   .pass = pass,
@@ -46,18 +48,21 @@ Crew job_crew(const Job *job, Pass pass) {
 
 void tell_failure(Messages *messages, const Result *result, const Failure *failure, bool replays) {
     uint64_t points = (uint64_t)result->ledger->points;
-    const Source *source = &result->outline.sources[CLAMP(failure->file, 0, result->outline.source_count - 1)];
+    const Source *source =
+        &result->outline.sources[CLAMP(failure->file, 0, result->outline.source_count - 1)];
     g_autoptr(GPtrArray) diagnostics = diagnostics_new();
-    diagnostics_add(diagnostics, SEVERITY_ERROR, source, (Place){failure->file, failure->line, failure->column},
-                    failure->reason, NULL);
+    diagnostics_add(diagnostics, SEVERITY_ERROR, source,
+                    (Place){failure->file, failure->line, failure->column}, failure->reason, NULL);
     g_autofree char *place = g_strchomp(diagnostic_format(diagnostics->pdata[0]));
     g_autofree char *point = settings_point_name(result->settings, (int)(failure->task % points));
     g_autoptr(GString) text = g_string_new(place);
-    g_string_append_printf(text, "\nin replication %" G_GUINT64_FORMAT "%s%s", (guint64)(failure->task / points + 1),
-                           *point ? " of " : "", point);
-    if (failure->transaction) g_string_append_printf(text, ", transaction %" G_GINT64_FORMAT, (gint64)failure->transaction);
+    g_string_append_printf(text, "\nin replication %" G_GUINT64_FORMAT "%s%s",
+                           (guint64)(failure->task / points + 1), *point ? " of " : "", point);
+    if (failure->transaction)
+        g_string_append_printf(text, ", transaction %" G_GINT64_FORMAT, (gint64)failure->transaction);
     g_string_append_printf(text, ", at clock %.10g", failure->clock);
     g_autofree char *command = result_replay_command(result, failure->task);
     if (replays) g_string_append_printf(text, "; replay it with:\n  %s", command);
-    messages_add(messages, (gpssmc_diagnostic){GPSSMC_FAULT, source->path, failure->line, failure->column, text->str});
+    messages_add(messages,
+                 (gpssmc_diagnostic){GPSSMC_FAULT, source->path, failure->line, failure->column, text->str});
 }

@@ -11,7 +11,8 @@ typedef struct {
     const gpssmc_monitor *monitor;
     Messages *messages;
     FileService *files;
-    Engines *engines;
+    Native *native;
+    GHashTable *warned;
     Target *target; /* NULL for a study in memory, and on ranks other than 0 */
     int threads, ranks;
     double started, next_progress;
@@ -55,11 +56,12 @@ bool lead(Job *job, Course *course);
 /* The other ranks' side of all passes. Returns the status that rank 0 ends with. */
 gpssmc_status follow(Job *job);
 
-/* What goes between the two: a lease is a Grant and the points dropped, and a report is a Wish, the data files
- * read, and parcels. */
+/* What goes between the two: a lease is a Grant and the points dropped, and a report is a Wish, the data
+ * files read, and parcels. */
 typedef struct {
     Range range;
     uint64_t last_kept;
+    double share_done;
 } Grant;
 
 typedef struct {

@@ -28,7 +28,8 @@ static void offer(Leader *leader) {
     if (course->pass.has_rounds) horizon = round_end(ledger_last(course->ledger) + 1);
     if (course->pass.has_rounds && course->looks_ahead) horizon = round_end(horizon + 1);
     while (leader->offered < MIN(horizon, course->last)) {
-        uint64_t end = course->pass.has_rounds ? MIN(round_end(leader->offered + 1), course->last) : course->last;
+        uint64_t end =
+            course->pass.has_rounds ? MIN(round_end(leader->offered + 1), course->last) : course->last;
         board_offer(&leader->board, (Range){tasks_up_to(leader, leader->offered), tasks_up_to(leader, end)});
         leader->offered = end;
     }
@@ -41,14 +42,22 @@ static void tell_halt(Job *job, Halt halt, const Failure *cause) {
     else if (halt == HALT_NO_MEMORY)
         messages_fail(job->messages, GPSSMC_ERROR, "there is not enough memory for %d threads", job->threads);
     else
-        messages_fail(job->messages, GPSSMC_ERROR,
-                      "%s: the result would have more than %s columns, which is its metrics times its scenarios; "
-                      "--max-columns raises the limit", job->result->outline.sources[0].path,
-                      grouped(job->result->settings->max_columns).text);
+        messages_fail(
+            job->messages, GPSSMC_ERROR,
+            "%s: the result would have more than %s columns, which is its metrics times its scenarios; "
+            "--max-columns raises the limit",
+            job->result->outline.sources[0].path, grouped(job->result->settings->max_columns).text);
+}
+
+static void tell_warnings(Job *job, const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    for (char **line = lines; *line && **line; line++)
+        if (is_new_warning(job->warned, *line)) messages_warn(job->messages, "%s", *line);
 }
 
 static void take_in(Leader *leader, Parcel *parcel) {
     Course *course = leader->course;
+    tell_warnings(leader->job, parcel->warnings->str);
     if (course->receive && !course->receive(course, parcel)) {
         leader->is_over = true;
     } else {
@@ -64,8 +73,10 @@ static void review(Leader *leader) {
     Course *course = leader->course;
     uint64_t last = ledger_last(course->ledger);
     bool ends_round = course->pass.has_rounds && course->ledger->to == tasks_up_to(leader, round_end(last));
-    if ((ends_round && !course->judge(course)) || last >= course->last) leader->is_over = true;
-    else offer(leader);
+    if ((ends_round && !course->judge(course)) || last >= course->last)
+        leader->is_over = true;
+    else
+        offer(leader);
 }
 
 static void collect(Leader *leader) {
@@ -96,7 +107,8 @@ static void read_report(Leader *leader, const Mail *mail) {
 
     g_autoptr(GVariant) parcels = g_variant_get_child_value(mail->content, 2);
     for (gsize i = 0; i < g_variant_n_children(parcels); i++) {
-        g_autoptr(GVariant) boxed = g_variant_get_child_value(parcels, i), packed = g_variant_get_variant(boxed);
+        g_autoptr(GVariant) boxed = g_variant_get_child_value(parcels, i),
+                            packed = g_variant_get_variant(boxed);
         board_deliver(&leader->board, parcel_unpack(packed, leader->board.points), NAN);
     }
 }
@@ -113,16 +125,18 @@ static void grant_leases(Leader *leader) {
     for (int rank = 1; rank < leader->job->ranks; rank++) {
         Wish *wish = &leader->wishes[rank];
         if (wish->tasks == 0) continue;
-        Grant grant = {board_lease(&leader->board, wish->tasks, wish->threads), leader->course->last_kept};
+        Grant grant = {board_lease(&leader->board, wish->tasks, wish->threads), leader->course->last_kept,
+                       leader->board.share_done};
         if (grant.range.from == grant.range.to) return;
         wish->tasks = 0;
         ranks_send(rank, MAIL_LEASE,
                    g_variant_new("(@ay@ay)", bytes_pack(&grant, sizeof grant),
-                                 bytes_pack(leader->job->result->dropped, (size_t)leader->board.points * sizeof(uint64_t))));
+                                 bytes_pack(leader->job->result->dropped,
+                                            (size_t)leader->board.points * sizeof(uint64_t))));
     }
 }
 
-static void update_progress(const Leader *leader) {
+static void update_progress(Leader *leader) {
     const Course *course = leader->course;
     uint64_t last = course->likely_last ? MIN(course->likely_last, course->last) : course->last;
     uint64_t before = ledger_first(course->ledger) - 1, done = course->ledger->to - leader->first_task;
@@ -130,7 +144,9 @@ static void update_progress(const Leader *leader) {
     progress->done = ledger_last(course->ledger) - before;
     progress->total = MAX(last - before, progress->done);
     double left = (double)tasks_up_to(leader, progress->total + before) - (double)course->ledger->to;
-    progress->seconds_left = done > 0 ? (seconds_now() - leader->started) * fmax(left, 0) / (double)done : NAN;
+    leader->board.share_done = done > 0 ? (double)done / ((double)done + fmax(left, 0)) : 0;
+    progress->seconds_left =
+        done > 0 ? (seconds_now() - leader->started) * fmax(left, 0) / (double)done : NAN;
 }
 
 static void attend(void *context, bool is_free) {
@@ -162,9 +178,12 @@ bool lead(Job *job, Course *course) {
     leader.board.last_kept = course->last_kept;
     review(&leader);
     if (!leader.is_over) {
-        if (job->ranks > 1) ranks_send_all(MAIL_BEGIN, g_variant_new("(@ay)", bytes_pack(&course->pass, sizeof course->pass)));
+        if (job->ranks > 1)
+            ranks_send_all(MAIL_BEGIN,
+                           g_variant_new("(@ay)", bytes_pack(&course->pass, sizeof course->pass)));
         Crew crew = job_crew(job, course->pass);
-        crew.threads = (int)MIN((uint64_t)crew.threads, tasks_up_to(&leader, course->last) - leader.first_task);
+        crew.threads =
+            (int)MIN((uint64_t)crew.threads, tasks_up_to(&leader, course->last) - leader.first_task);
         crew_work(&crew, &leader.board, attend, &leader);
         while (leader.finished_ranks < job->ranks - 1) {
             g_auto(Mail) mail = ranks_receive(true);

@@ -14,6 +14,7 @@ Parcel *parcel_new(Catalog *catalog, int points, uint64_t from) {
     parcel->packets = g_array_new(FALSE, FALSE, sizeof(Packet));
     g_array_set_clear_func(parcel->packets, packet_clear);
     parcel->failures = g_array_new(FALSE, FALSE, sizeof(Failure));
+    parcel->warnings = g_string_new(NULL);
     return parcel;
 }
 
@@ -21,6 +22,7 @@ void parcel_free(Parcel *parcel) {
     ledger_free(parcel->ledger);
     g_array_unref(parcel->packets);
     g_array_unref(parcel->failures);
+    g_string_free(parcel->warnings, TRUE);
     g_free(parcel);
 }
 
@@ -35,6 +37,7 @@ void parcel_append(Parcel *parcel, Parcel *next) {
     g_autofree Packet *packets = g_array_steal(next->packets, &count);
     g_array_append_vals(parcel->packets, packets, (guint)count);
     failures_append(parcel->failures, (const Failure *)(void *)next->failures->data, next->failures->len);
+    g_string_append(parcel->warnings, next->warnings->str);
     parcel->halt = next->halt;
     parcel->cause = next->cause;
     parcel_free(next);
@@ -61,7 +64,8 @@ static GVariant *catalog_pack(const Catalog *catalog) {
     g_variant_builder_init(&headings, G_VARIANT_TYPE("a(iayii)"));
     for (int c = OWN_COLUMNS; c < catalog_width(catalog); c++) {
         const Heading *heading = catalog_heading(catalog, c);
-        g_variant_builder_add(&headings, "(i^ayii)", heading->statistic, heading->entity, heading->basis, heading->block);
+        g_variant_builder_add(&headings, "(i^ayii)", heading->statistic, heading->entity, heading->basis,
+                              heading->block);
     }
     return g_variant_builder_end(&headings);
 }
@@ -71,14 +75,27 @@ static Catalog *catalog_unpack(GVariant *tuple) {
     Catalog *catalog = catalog_new();
     for (gsize i = 0; i < g_variant_n_children(headings); i++) {
         Heading heading;
-        g_variant_get_child(headings, i, "(i^&ayii)", &heading.statistic, &heading.entity, &heading.basis, &heading.block);
+        g_variant_get_child(headings, i, "(i^&ayii)", &heading.statistic, &heading.entity, &heading.basis,
+                            &heading.block);
         catalog_add(&catalog, heading);
     }
     return catalog;
 }
 
 /* The parts of a packed parcel, after its catalog. */
-enum { HEADER = 1, NODE_FIRST, NODE_SIZE, MOMENTS, ROW_REPLICATION, ROW_SLOT, ROWS, FAILURES, PACKETS, PARTS };
+enum {
+    HEADER = 1,
+    NODE_FIRST,
+    NODE_SIZE,
+    MOMENTS,
+    ROW_REPLICATION,
+    ROW_SLOT,
+    ROWS,
+    FAILURES,
+    WARNINGS,
+    PACKETS,
+    PARTS
+};
 
 typedef struct {
     Range range;
@@ -104,11 +121,13 @@ GVariant *parcel_pack(const Parcel *parcel) {
         [HEADER] = bytes_pack(&header, sizeof header),
         [NODE_FIRST] = bytes_pack(flat.node_first, flat.node_count * sizeof(uint64_t)),
         [NODE_SIZE] = bytes_pack(flat.node_size, flat.node_count * sizeof(uint64_t)),
-        [MOMENTS] = bytes_pack(flat.moments, flat.node_count * (size_t)flat.slots * (size_t)flat.planes * line),
+        [MOMENTS] =
+            bytes_pack(flat.moments, flat.node_count * (size_t)flat.slots * (size_t)flat.planes * line),
         [ROW_REPLICATION] = bytes_pack(flat.row_replication, flat.row_count * sizeof(uint64_t)),
         [ROW_SLOT] = bytes_pack(flat.row_slot, flat.row_count * sizeof(uint64_t)),
         [ROWS] = bytes_pack(flat.rows, flat.row_count * 3 * line),
         [FAILURES] = bytes_pack(parcel->failures->data, parcel->failures->len * sizeof(Failure)),
+        [WARNINGS] = g_variant_new_bytestring(parcel->warnings->str),
         [PACKETS] = g_variant_builder_end(&packets),
     };
     flat_ledger_clear(&flat);
@@ -138,6 +157,8 @@ Parcel *parcel_unpack(GVariant *packed, int points) {
     size_t size;
     g_autofree Failure *failures = bytes_copy(packed, FAILURES, &size);
     failures_append(parcel->failures, failures, (guint)(size / sizeof *failures));
+    g_autofree char *warnings = bytes_copy(packed, WARNINGS, NULL);
+    g_string_append(parcel->warnings, warnings);
     g_autoptr(GVariant) packets = g_variant_get_child_value(packed, PACKETS);
     for (gsize i = 0; i < g_variant_n_children(packets); i++) {
         g_autoptr(GVariant) packet = g_variant_get_child_value(packets, i);

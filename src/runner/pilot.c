@@ -52,7 +52,8 @@ static int whole_steps(const Curves *curves) {
 
 static char *series_name(const Curves *curves, const Settings *settings, int point, int column) {
     const Heading *heading = catalog_heading(curves->catalog, column);
-    g_autofree char *path = statistic_path(heading->statistic), *scenario = settings_point_name(settings, point);
+    g_autofree char *path = statistic_path(heading->statistic),
+                    *scenario = settings_point_name(settings, point);
     return g_strconcat(path, "/", heading->entity, *scenario ? " in " : "", scenario, NULL);
 }
 
@@ -60,7 +61,8 @@ static char *series_name(const Curves *curves, const Settings *settings, int poi
 static int examine(Result *result, const Curves *curves, int point, int column, int largest) {
     double means[PROBES], std_errors[PROBES];
     for (int step = 0; step < curves->steps; step++) {
-        Estimate estimate = pooled_estimate(total_series(&curves->total, curves->catalog, step * curves->points + point, column));
+        Estimate estimate = pooled_estimate(
+            total_series(&curves->total, curves->catalog, step * curves->points + point, column));
         means[step] = estimate.value;
         std_errors[step] = estimate.std_error;
     }
@@ -68,8 +70,10 @@ static int examine(Result *result, const Curves *curves, int point, int column, 
     Warmup *warmup = &result->warmup;
     int statistic = catalog_heading(curves->catalog, column)->statistic;
     bool is_line = statistic == STAT_QUEUE_MEAN_LENGTH || statistic == STAT_USERCHAIN_MEAN_LENGTH;
-    if (transient.is_growing && is_line && !warmup->growing) warmup->growing = series_name(curves, result->settings, point, column);
-    if (transient.is_drifting && !warmup->drifting) warmup->drifting = series_name(curves, result->settings, point, column);
+    if (transient.is_growing && is_line && !warmup->growing)
+        warmup->growing = series_name(curves, result->settings, point, column);
+    if (transient.is_drifting && !warmup->drifting)
+        warmup->drifting = series_name(curves, result->settings, point, column);
     if (transient.cut <= largest) return largest;
     g_free(warmup->slowest);
     warmup->slowest = series_name(curves, result->settings, point, column);
@@ -83,7 +87,8 @@ static bool read_curves(Result *result, const Ledger *ledger, double interval) {
     Curves curves = {sorted->catalog, ledger_total(sorted, slots), sorted->points, 0};
     curves.steps = whole_steps(&curves);
     for (int point = 0; curves.steps >= FEWEST_STEPS && point < curves.points; point++)
-        for (int c = OWN_COLUMNS; c < catalog_width(curves.catalog); c++) cut = examine(result, &curves, point, c, cut);
+        for (int c = OWN_COLUMNS; c < catalog_width(curves.catalog); c++)
+            cut = examine(result, &curves, point, c, cut);
     /* MSER leaves a bias about the size of the pilot's noise, which a larger study would see; hence twice. */
     cut = MIN(2 * cut, curves.steps / 2);
     result->warmup.replications = curves.total.count;
@@ -114,8 +119,9 @@ bool find_warmup(Job *job) {
     }
     job->progress.is_pilot = false;
     if (!is_found)
-        job->status = messages_fail(job->messages, GPSSMC_ERROR,
-                                    "--warmup auto: some replications end almost at once, so no one warm-up fits "
-                                    "them all; give them one length with --until");
+        job->status =
+            messages_fail(job->messages, GPSSMC_ERROR,
+                          "--warmup auto: some replications end almost at once, so no one warm-up fits "
+                          "them all; give them one length with --until");
     return is_found;
 }

@@ -26,7 +26,8 @@ static int launched_count(int *rank) {
     return 1;
 }
 
-/* The module lies beside the program or library in a build tree, and in GPSSMC_MODULE_FOLDER once installed. */
+/* The module lies beside the program or library in a build tree, and in GPSSMC_MODULE_FOLDER once installed.
+ */
 static char *module_path(void) {
     Dl_info about;
     struct link_map *map = NULL;
@@ -49,14 +50,16 @@ bool ranks_start(GError **error) {
     void *module = path ? dlopen(path, RTLD_NOW | RTLD_GLOBAL) : NULL;
     transport = module ? dlsym(module, TRANSPORT_SYMBOL) : NULL;
     if (!transport)
-        return refuse(error, "started as %d ranks, but %s; build it with MPI, or use one rank or --shard", launched,
-                      path ? dlerror() : "this gpssmc was built without MPI");
+        return refuse(error, "started as %d ranks, but %s; build it with MPI, or use one rank or --shard",
+                      launched, path ? dlerror() : "this gpssmc was built without MPI");
     int rank, count;
     transport->start(&rank, &count);
     if (count == 1) {
         ranks_finish();
-        return refuse(error, "started as %d ranks, but MPI sees only one; use the launcher of the MPI that gpssmc "
-                      "was built with, or srun --mpi=pmix", launched);
+        return refuse(error,
+                      "started as %d ranks, but MPI sees only one; use the launcher of the MPI that gpssmc "
+                      "was built with, or srun --mpi=pmix",
+                      launched);
     }
     own_rank = rank;
     rank_count = count;
@@ -85,8 +88,8 @@ Mail ranks_receive(bool waits) {
         if (!waits) return (Mail){0};
         g_usleep(200);
     }
-    g_autoptr(GVariant) boxed = g_variant_ref_sink(
-        g_variant_new_from_data(G_VARIANT_TYPE_VARIANT, letter.bytes, letter.size, TRUE, g_free, letter.bytes));
+    g_autoptr(GVariant) boxed = g_variant_ref_sink(g_variant_new_from_data(
+        G_VARIANT_TYPE_VARIANT, letter.bytes, letter.size, TRUE, g_free, letter.bytes));
     return (Mail){letter.from, (MailKind)letter.tag, g_variant_get_variant(boxed)};
 }
 

@@ -25,7 +25,8 @@ void recorder_begin(Recorder *recorder, uint64_t replication, int point) {
     recorder->replication = replication;
     recorder->point = point;
     recorder->probes = 0;
-    for (guint i = 0; i < recorder->series->len; i++) g_array_index(recorder->series, Followed, i).before = (Tally){0};
+    for (guint i = 0; i < recorder->series->len; i++)
+        g_array_index(recorder->series, Followed, i).before = (Tally){0};
 }
 
 static bool is_series(Statistic statistic) {
@@ -41,7 +42,8 @@ static void learn_columns(Recorder *recorder, const Record *record, bool is_prob
         int basis = column->basis == BASIS_ZERO ? NO_COLUMN : column->basis + OWN_COLUMNS;
         if (is_probe && !is_series(column->statistic)) continue;
         if (is_probe || column->basis == BASIS_ONE) basis = COLUMN_REPORTED;
-        catalog_add(&recorder->ledger->catalog, (Heading){(int)column->statistic, (char *)column->entity, basis, column->block});
+        catalog_add(&recorder->ledger->catalog,
+                    (Heading){(int)column->statistic, (char *)column->entity, basis, column->block});
         Followed followed = {.source = recorder->known};
         if (is_probe) g_array_append_val(recorder->series, followed);
     }
@@ -49,7 +51,8 @@ static void learn_columns(Recorder *recorder, const Record *record, bool is_prob
 }
 
 static Row *add_row(Recorder *recorder, int stage, bool has_failed) {
-    Row *row = ledger_add_row(recorder->ledger, recorder->replication, stage * recorder->ledger->points + recorder->point);
+    Row *row = ledger_add_row(recorder->ledger, recorder->replication,
+                              stage * recorder->ledger->points + recorder->point);
     if (has_failed) memset(row->values, 0, row_size(row->width) - sizeof(Row));
     row->values[COLUMN_REPORTED] = !has_failed;
     row->values[COLUMN_FAILED] = has_failed;
@@ -62,11 +65,13 @@ static Row *add_row(Recorder *recorder, int stage, bool has_failed) {
 
 void recorder_add_report(Recorder *recorder, const Record *record) {
     int stage = record->is_final ? 0 : record->ordinal + recorder->conducts, count = record->column_count;
-    recorder->is_too_wide |= (uint64_t)count * (uint64_t)(stage + 1) * (uint64_t)recorder->ledger->points > recorder->max_columns;
+    recorder->is_too_wide |=
+        (uint64_t)count * (uint64_t)(stage + 1) * (uint64_t)recorder->ledger->points > recorder->max_columns;
     if (recorder->is_too_wide) return;
     if (recorder->known < count) learn_columns(recorder, record, false);
     Row *row = add_row(recorder, stage, false);
-    double *restrict numerators = row->values + OWN_COLUMNS, *restrict denominators = row_denominators(row) + OWN_COLUMNS;
+    double *restrict numerators = row->values + OWN_COLUMNS, *restrict denominators =
+                                                                 row_denominators(row) + OWN_COLUMNS;
     const Tally *restrict tallies = record->tallies;
     for (int i = 0; i < count; i++) {
         numerators[i] = tallies[i].numerator;

@@ -1,8 +1,8 @@
 /* Turns the kernel's records into rows of one thread's ledger. */
 #pragma once
 
-#include "result/ledger.h"
 #include "kernel/replication.h"
+#include "result/ledger.h"
 
 typedef struct {
     Catalog *catalog; /* for reports, the kernel's columns after the runner's own */

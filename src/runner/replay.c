@@ -5,6 +5,7 @@
 
 typedef struct {
     Simulation *sim;
+    Native *native;
     ReportWriter *writer;
     const gpssmc_printer *printer;
     bool is_wanted; /* until the printer says otherwise */
@@ -27,9 +28,14 @@ static void on_journal(void *context, const char *line) {
     print(context, text);
 }
 
-static bool carry_on(void *context) { return ((const Replay *)context)->is_wanted; }
+static bool carry_on(void *context) {
+    const Replay *replay = context;
+    if (replay->native) simulation_use_engine(replay->sim, native_offer(replay->native, 0));
+    return replay->is_wanted;
+}
 
-static gpssmc_status run_replay(Replay *replay, const Model *model, const Result *result, Messages *messages) {
+static gpssmc_status run_replay(Replay *replay, const Model *model, const Result *result,
+                                Messages *messages) {
     const Settings *settings = result->settings;
     g_autofree double *values = g_new(double, settings->factors->len);
     g_autofree const char **folders = readable_folders(settings);
@@ -47,20 +53,25 @@ static gpssmc_status run_replay(Replay *replay, const Model *model, const Result
     return outcome == RUN_STOPPED ? GPSSMC_ERROR : replay->is_wanted ? GPSSMC_OK : GPSSMC_STOPPED;
 }
 
-gpssmc_status replay(const Model *model, const Options *options, ReportWriter *writer, const gpssmc_printer *printer,
-                     Messages *messages) {
+gpssmc_status replay(const Model *model, const Options *options, ReportWriter *writer,
+                     const gpssmc_printer *printer, Messages *messages) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Result) result = result_new(options, model_outline(model), &error);
     if (!result) return messages_fail(messages, GPSSMC_USAGE, "%s", error->message);
     if (result->ledger->points > 1)
-        return messages_fail(messages, GPSSMC_USAGE, "a report is of one scenario; choose a point of the sweep with --set");
+        return messages_fail(messages, GPSSMC_USAGE,
+                             "a report is of one scenario; choose a point of the sweep with --set");
     gpssmc_status status = options_fit(model, result, messages);
     if (status != GPSSMC_OK) return status;
-    int choice = result->settings->engine == ENGINE_NATIVE ? ENGINE_NATIVE : ENGINE_INTERPRETER;
-    g_autoptr(Engines) engines = engines_new(model, choice, &error);
-    if (!engines) return messages_fail(messages, GPSSMC_ERROR, "%s", error->message);
-    Replay state = {.sim = simulation_new(model), .writer = writer, .printer = printer, .is_wanted = true};
+    g_autoptr(Native) native = NULL;
+    if (!prepare_engine(model, result->settings->engine, 1, &native, &error))
+        return messages_fail(messages, GPSSMC_ERROR, "%s", error->message);
+    Replay state = {.sim = simulation_new(model),
+                    .native = native,
+                    .writer = writer,
+                    .printer = printer,
+                    .is_wanted = true};
     if (!state.sim) return messages_fail(messages, GPSSMC_ERROR, "there is not enough memory for the model");
-    simulation_use_engine(state.sim, engines_current(engines));
+    carry_on(&state);
     return run_replay(&state, model, result, messages);
 }

@@ -5,19 +5,21 @@
 #include "result/summary.h"
 
 /* As gpssmc_run, or with `has_file` gpssmc_run_to_file. `model` was translated for these options. */
-gpssmc_status run_study(const Model *model, const Options *options, const gpssmc_monitor *monitor, bool has_file,
-                        Result **result, Messages *messages);
+gpssmc_status run_study(const Model *model, const Options *options, const gpssmc_monitor *monitor,
+                        bool has_file, Result **result, Messages *messages);
 
 typedef void ReportWriter(GString *text, Simulation *sim, int ordinal);
 
 /* As gpssmc_report. */
-gpssmc_status replay(const Model *model, const Options *options, ReportWriter *writer, const gpssmc_printer *printer, Messages *messages);
+gpssmc_status replay(const Model *model, const Options *options, ReportWriter *writer,
+                     const gpssmc_printer *printer, Messages *messages);
 
 gpssmc_status merge_shards(const char *const *paths, size_t count, const Options *options, Result **result,
                            Messages *messages);
 
 /* Puts the options that `command` uses over the stored ones, and summarises. */
-gpssmc_status result_review(Result *result, const Options *options, gpssmc_command command, Messages *messages);
+gpssmc_status result_review(Result *result, const Options *options, gpssmc_command command,
+                            Messages *messages);
 
 /* Refuses a --set or --sweep value that the model cannot take. */
 gpssmc_status values_fit(const Model *model, const Settings *settings, Messages *messages);

@@ -52,7 +52,7 @@ int cgroup_quota(const char *root) {
         if (!*controllers || g_strv_contains((const char *const *)controllers, "cpu"))
             least = fmin(least, hierarchy_quota(root, fields[1], fields[2]));
     }
-    return least < INT32_MAX ? (int)ceil(least) : 0;
+    return least < INT_MAX ? (int)ceil(least) : 0;
 }
 
 static void lower(ThreadChoice *choice, int count, const char *reason) {
@@ -67,8 +67,11 @@ ThreadChoice threads_by_default(void) {
     int quota = asked ? 0 : cgroup_quota("/");
     if (quota < affinity) lower(&choice, quota, "cgroup quota");
     lower(&choice, choice.allocation, "SLURM_CPUS_PER_TASK");
-    int neighbours = MAX(environment_count("OMPI_COMM_WORLD_LOCAL_SIZE"), environment_count("MPI_LOCALNRANKS"));
-    if (neighbours > 1) lower(&choice, MAX(1, (int)sysconf(_SC_NPROCESSORS_ONLN) / neighbours), "this rank's share of the node");
+    int neighbours =
+        MAX(environment_count("OMPI_COMM_WORLD_LOCAL_SIZE"), environment_count("MPI_LOCALNRANKS"));
+    if (neighbours > 1)
+        lower(&choice, MAX(1, (int)sysconf(_SC_NPROCESSORS_ONLN) / neighbours),
+              "this rank's share of the node");
     if (asked) choice = (ThreadChoice){asked, "OMP_NUM_THREADS", affinity, choice.allocation};
     return choice;
 }

@@ -65,4 +65,5 @@ static void finish(void) {
     if (is_ours) MPI_Finalize();
 }
 
-__attribute__((visibility("default"))) const Transport gpssmc_transport = {start, send_letter, receive_letter, finish};
+__attribute__((visibility("default")))
+const Transport gpssmc_transport = {start, send_letter, receive_letter, finish};

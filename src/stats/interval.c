@@ -58,8 +58,8 @@ Estimate paired_difference(Series series, Series reference) {
     double total = series_moment(series, SUM_N), other_total = series_moment(reference, SUM_N);
     double products = series_moment(series, PAIR_KK) - q * series_moment(series, PAIR_KN) -
                       p * series_moment(series, PAIR_NK) + p * q * series_moment(series, PAIR_NN);
-    double terms =
-        residual_squares(series) / (total * total) + residual_squares(reference) / (other_total * other_total);
+    double terms = residual_squares(series) / (total * total) +
+                   residual_squares(reference) / (other_total * other_total);
     double variance = terms - 2 * products / (total * other_total);
     bool is_rounding = terms == 0 || variance <= 100 * CANCELLED * terms;
     difference.std_error = is_rounding ? 0 : sqrt(variance * size / (size - 1));

@@ -43,13 +43,14 @@ Extent hdf_extent(Handle dataset) {
     return extent;
 }
 
-bool hdf_move_samples(Handle dataset, bool is_write, int scenario, hsize_t offset, hsize_t count, hsize_t entities,
-                      double *packed) {
+bool hdf_move_samples(Handle dataset, bool is_write, int scenario, hsize_t offset, hsize_t count,
+                      hsize_t entities, double *packed) {
     hsize_t start[] = {(hsize_t)scenario, offset, 0}, sizes[] = {1, count, entities};
     g_auto(Handle) file_space = H5Dget_space(dataset), memory_space = H5Screate_simple(3, sizes, NULL);
     if (H5Sselect_hyperslab(file_space, H5S_SELECT_SET, start, NULL, sizes, NULL) < 0) return false;
-    return (is_write ? H5Dwrite(dataset, H5T_NATIVE_DOUBLE, memory_space, file_space, H5P_DEFAULT, packed)
-                     : H5Dread(dataset, H5T_NATIVE_DOUBLE, memory_space, file_space, H5P_DEFAULT, packed)) >= 0;
+    return (is_write
+                ? H5Dwrite(dataset, H5T_NATIVE_DOUBLE, memory_space, file_space, H5P_DEFAULT, packed)
+                : H5Dread(dataset, H5T_NATIVE_DOUBLE, memory_space, file_space, H5P_DEFAULT, packed)) >= 0;
 }
 
 char *hdf_group_path(int statistic) {

@@ -38,10 +38,10 @@ Handle hdf_text_type(void);
 /* The rank is -1 if there is no such dataset. */
 Extent hdf_extent(Handle dataset);
 
-/* Moves `count` replications, from the one at `offset`, of one scenario between a [scenario, replication, entity]
- * dataset and packed memory. */
-bool hdf_move_samples(Handle dataset, bool is_write, int scenario, hsize_t offset, hsize_t count, hsize_t entities,
-                      double *packed);
+/* Moves `count` replications, from the one at `offset`, of one scenario between a [scenario, replication,
+ * entity] dataset and packed memory. */
+bool hdf_move_samples(Handle dataset, bool is_write, int scenario, hsize_t offset, hsize_t count,
+                      hsize_t entities, double *packed);
 
 /* The group that holds a statistic's samples; those that are no metric lie under /study. Free with g_free. */
 char *hdf_group_path(int statistic);

@@ -39,8 +39,10 @@ static void *read_array(Handle file, const char *name, Handle type, int rank, Ex
     double bytes = sizeof(double);
     for (int i = 0; i < extent->rank; i++) bytes *= (double)extent->sizes[i];
     H5Fget_filesize(file, &file_size);
-    g_autofree void *values = extent->rank == rank && bytes <= (double)file_size ? g_try_malloc((size_t)bytes) : NULL;
-    if (values && H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0) return g_steal_pointer(&values);
+    g_autofree void *values =
+        extent->rank == rank && bytes <= (double)file_size ? g_try_malloc((size_t)bytes) : NULL;
+    if (values && H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0)
+        return g_steal_pointer(&values);
     *extent = (Extent){0};
     return NULL;
 }
@@ -70,14 +72,17 @@ static Ledger *read_ledger(Handle file, const Ledger *empty, uint64_t last, int 
     flat.node_count = moments.sizes[0];
     flat.row_count = rows.sizes[0];
     uint64_t points = (uint64_t)empty->points, stages = moments.sizes[1] / points;
-    for (size_t i = 0; !flat.moments && i < row_slots.sizes[0]; i++) stages = MAX(stages, flat.row_slot[i] / points + 1);
+    for (size_t i = 0; !flat.moments && i < row_slots.sizes[0]; i++)
+        stages = MAX(stages, flat.row_slot[i] / points + 1);
     flat.slots = *slots = stages <= INT32_MAX / points ? (int)(stages * points) : 0;
     bool agrees = firsts.sizes[0] == flat.node_count && sizes.sizes[0] == flat.node_count &&
                   replications.sizes[0] == flat.row_count && row_slots.sizes[0] == flat.row_count &&
-                  (!flat.moments || (moments.sizes[1] == (hsize_t)flat.slots &&
-                                     moments.sizes[2] == (hsize_t)flat.planes && moments.sizes[3] == (hsize_t)flat.width)) &&
+                  (!flat.moments ||
+                   (moments.sizes[1] == (hsize_t)flat.slots && moments.sizes[2] == (hsize_t)flat.planes &&
+                    moments.sizes[3] == (hsize_t)flat.width)) &&
                   (!flat.rows || (rows.sizes[1] == 3 && rows.sizes[2] == (hsize_t)flat.width));
-    Ledger *ledger = agrees ? ledger_inflate(&flat, empty->catalog, empty->points, empty->from, last * points) : NULL;
+    Ledger *ledger =
+        agrees ? ledger_inflate(&flat, empty->catalog, empty->points, empty->from, last * points) : NULL;
     flat_ledger_clear(&flat);
     return ledger;
 }
@@ -96,11 +101,13 @@ static Handle open_sheet(Handle file, int statistic, const char *name, Extent wa
 static bool open_samples(Handle file, const char *path, Result *result, int slots) {
     Catalog *catalog = result->ledger->catalog;
     uint64_t first = ledger_first(result->ledger);
-    uint64_t last = MIN(ledger_last(result->ledger), result_last_kept(result, sample_bytes(catalog, slots, NULL)));
+    uint64_t last =
+        MIN(ledger_last(result->ledger), result_last_kept(result, sample_bytes(catalog, slots, NULL)));
     if (last < first) return true;
     OpenSamples *open = g_new(OpenSamples, 1);
     *open = (OpenSamples){g_strdup(path), sheets_new(), result->ledger->points, first};
-    samples_add_file(result->samples, catalog, first, last, (SampleFile){open, read_panel, close_samples, slots});
+    samples_add_file(result->samples, catalog, first, last,
+                     (SampleFile){open, read_panel, close_samples, slots});
     for (int c = 0; c < catalog_width(catalog); c = statistic_end(catalog, c)) {
         int statistic = catalog_heading(catalog, c)->statistic, end = statistic_end(catalog, c);
         if (!statistic_has_samples(statistic)) continue;
@@ -122,7 +129,8 @@ static Result *read_result(Handle file, const char *path) {
     if (!ledger) return NULL;
     ledger_free(result->ledger);
     result->ledger = ledger;
-    return ledger->to > ledger->from && open_samples(file, path, result, slots) ? g_steal_pointer(&result) : NULL;
+    return ledger->to > ledger->from && open_samples(file, path, result, slots) ? g_steal_pointer(&result)
+                                                                                : NULL;
 }
 
 /* 0 if the file has none. */
@@ -149,7 +157,8 @@ Result *store_read(const char *path, GError **error) {
     Result *result = version == FORMAT_VERSION ? read_result(file, path) : NULL;
     if (result) return result;
     if (version > FORMAT_VERSION)
-        refuse(error, "%s has format %" G_GINT64_FORMAT ", and this gpssmc reads format %d; it needs a newer gpssmc",
+        refuse(error,
+               "%s has format %" G_GINT64_FORMAT ", and this gpssmc reads format %d; it needs a newer gpssmc",
                path, (gint64)version, FORMAT_VERSION);
     else if (file >= 0 && version < 1)
         refuse(error, "%s is an HDF5 file, but not a gpssmc result", path);

@@ -23,8 +23,8 @@ static void copy_lines(double *to, size_t to_stride, const double *from, size_t 
 }
 
 /* HDF5 gathers a narrow slice of memory one line at a time, which is many times slower than packing it. */
-static bool move(Handle dataset, bool is_write, int scenario, hsize_t offset, const Panel *panel, double *cells,
-                 size_t entities) {
+static bool move(Handle dataset, bool is_write, int scenario, hsize_t offset, const Panel *panel,
+                 double *cells, size_t entities) {
     size_t width = (size_t)catalog_width(panel->catalog);
     g_autofree double *packed = g_new(double, panel->count *entities);
     if (is_write) copy_lines(packed, entities, cells, width, panel->count, entities);
@@ -41,8 +41,8 @@ bool sheets_move(const GArray *sheets, bool is_write, Panel *panel, int points, 
             size_t at = panel_index(panel, scenario_slot(s, points, panel->slots), 0, sheet->first);
             if (!move(sheet->samples, is_write, s, panel->first - first, panel, panel->values + at, entities))
                 return false;
-            if (sheet->weights >= 0 &&
-                !move(sheet->weights, is_write, s, panel->first - first, panel, panel->weights + at, entities))
+            if (sheet->weights >= 0 && !move(sheet->weights, is_write, s, panel->first - first, panel,
+                                             panel->weights + at, entities))
                 return false;
         }
     }

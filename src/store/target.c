@@ -71,11 +71,13 @@ void target_release(Target *target) {
 static void remove_leftovers(const Target *target, bool is_alone) {
     g_autoptr(GDir) folder = g_dir_open(target->folder, 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        if (!g_str_has_prefix(name, target->draft_stem) || strlen(name) != strlen(target->draft_stem) + strlen(DRAFT_SUFFIX))
+        if (!g_str_has_prefix(name, target->draft_stem) ||
+            strlen(name) != strlen(target->draft_stem) + strlen(DRAFT_SUFFIX))
             continue;
         g_autofree char *path = g_build_filename(target->folder, name, NULL);
         struct stat about;
-        if (is_alone || (stat(path, &about) == 0 && time(NULL) - about.st_mtime > STALE_SECONDS)) g_unlink(path);
+        if (is_alone || (stat(path, &about) == 0 && time(NULL) - about.st_mtime > STALE_SECONDS))
+            g_unlink(path);
     }
 }
 
@@ -89,7 +91,8 @@ static Claim take_lock(Target *target) {
         bool is_locked = flock(lock, LOCK_EX | LOCK_NB) == 0, is_in_use = !is_locked && errno == EWOULDBLOCK;
         struct stat about;
         /* Its last holder may have removed it meanwhile. */
-        if (is_in_use || (is_locked && fstat(lock, &about) == 0 && !is_same_file(&about, target->lock_path))) {
+        if (is_in_use ||
+            (is_locked && fstat(lock, &about) == 0 && !is_same_file(&about, target->lock_path))) {
             close(lock);
             if (is_in_use) return IN_USE;
             continue;
@@ -112,8 +115,10 @@ Target *target_claim(const char *path, TargetMode mode, GError **error) {
     } else {
         Claim claim = take_lock(target);
         if (claim == CLAIMED) return g_steal_pointer(&target);
-        if (claim == IN_USE) refuse(error, "another job is writing %s", path);
-        else cannot_write(target, error);
+        if (claim == IN_USE)
+            refuse(error, "another job is writing %s", path);
+        else
+            cannot_write(target, error);
     }
     return NULL;
 }
@@ -176,10 +181,13 @@ bool target_publish(Target *target, const Result *result, const Summary *summary
     g_autofree char *draft = g_strconcat(target->folder, "/", target->draft_stem, DRAFT_SUFFIX, NULL);
     int descriptor = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
     if (descriptor < 0) return cannot_write(target, error);
-    bool is_published = store_write(draft, target->path, result, summary, error) &&
-                        ((fsync(descriptor) == 0 && move_into_place(target, draft)) || cannot_write(target, error));
+    bool is_published =
+        store_write(draft, target->path, result, summary, error) &&
+        ((fsync(descriptor) == 0 && move_into_place(target, draft)) || cannot_write(target, error));
     close(descriptor);
-    if (is_published) sync_folder(target->folder);
-    else g_unlink(draft);
+    if (is_published)
+        sync_folder(target->folder);
+    else
+        g_unlink(draft);
     return is_published;
 }

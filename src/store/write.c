@@ -68,7 +68,8 @@ static void put_label(Writer *writer, Handle scale, const char *name, const char
 static Handle new_dataset(Writer *writer, Handle group, const char *name, Handle type, Extent extent,
                           const void *values) {
     g_auto(Handle) space = space_of(extent);
-    Handle dataset = checked(writer, H5Dcreate2(group, name, type, space, H5P_DEFAULT, writer->dataset_properties, H5P_DEFAULT));
+    Handle dataset = checked(
+        writer, H5Dcreate2(group, name, type, space, H5P_DEFAULT, writer->dataset_properties, H5P_DEFAULT));
     if (values) checked(writer, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     return dataset;
 }
@@ -76,14 +77,16 @@ static Handle new_dataset(Writer *writer, Handle group, const char *name, Handle
 /* netCDF reads a dimension of size 0 as an unlimited one, so an empty array is left out. */
 static void put_dataset(Writer *writer, Handle group, const char *name, Handle type, Extent extent,
                         const void *values) {
-    if (extent.rank == 0 || extent.sizes[0] > 0) handle_close(new_dataset(writer, group, name, type, extent, values));
+    if (extent.rank == 0 || extent.sizes[0] > 0)
+        handle_close(new_dataset(writer, group, name, type, extent, values));
 }
 
 static Handle new_group(Writer *writer, const char *path) {
     g_autofree char *parent = g_path_get_dirname(path);
     if (strcmp(parent, "/") != 0 && H5Lexists(writer->file, parent, H5P_DEFAULT) == 0)
         handle_close(new_group(writer, parent));
-    return checked(writer, H5Gcreate2(writer->file, path, H5P_DEFAULT, writer->group_properties, H5P_DEFAULT));
+    return checked(writer,
+                   H5Gcreate2(writer->file, path, H5P_DEFAULT, writer->group_properties, H5P_DEFAULT));
 }
 
 static void add_scale(Writer *writer, Group *group, int axis, Handle type, hsize_t size, const void *values) {
@@ -106,7 +109,8 @@ static void add_replication_scale(Writer *writer, Group *group) {
         for (hsize_t i = 0; i < count; i++) numbers[i] = summary->total.first + done + i;
         g_auto(Handle) space = space_of((Extent){1, {count}});
         H5Sselect_hyperslab(file_space, H5S_SELECT_SET, &done, NULL, &count, NULL);
-        checked(writer, H5Dwrite(group->scales[REPLICATION], H5T_NATIVE_INT64, space, file_space, H5P_DEFAULT, numbers));
+        checked(writer, H5Dwrite(group->scales[REPLICATION], H5T_NATIVE_INT64, space, file_space, H5P_DEFAULT,
+                                 numbers));
     }
 }
 
@@ -140,7 +144,8 @@ static void close_group(Writer *writer, Group *group) {
     for (int axis = 0; axis < AXES; axis++) {
         g_autoptr(GArray) backlinks = group->backlinks[axis];
         if (!backlinks) continue;
-        put_attribute(writer, group->scales[axis], "REFERENCE_LIST", type, (Extent){1, {backlinks->len}}, backlinks->data);
+        put_attribute(writer, group->scales[axis], "REFERENCE_LIST", type, (Extent){1, {backlinks->len}},
+                      backlinks->data);
         handle_close(group->scales[axis]);
     }
     handle_close(group->id);
@@ -149,9 +154,11 @@ static void close_group(Writer *writer, Group *group) {
 static void put_field(Writer *writer, Group *group, Field field, int first) {
     size_t entities = group->sizes[ENTITY], cells = group->sizes[SCENARIO] * entities;
     g_autofree double *numbers = g_new(double, cells);
-    g_autofree const char **words = field_info[field].where == WHERE_VERDICT ? g_new(const char *, cells) : NULL;
+    g_autofree const char **words =
+        field_info[field].where == WHERE_VERDICT ? g_new(const char *, cells) : NULL;
     for (size_t i = 0; i < cells; i++) {
-        numbers[i] = *summary_figure(writer->summary, field, (int)(i / entities), first + (int)(i % entities));
+        numbers[i] =
+            *summary_figure(writer->summary, field, (int)(i / entities), first + (int)(i % entities));
         if (words) words[i] = verdict_name(numbers[i]);
     }
     const char *name = field_info[field].name;
@@ -175,7 +182,8 @@ static void put_statistic(Writer *writer, int first, int end) {
         if (summary_has_field(summary, writer->result->settings, statistic, field))
             put_field(writer, &group, field, first);
     if (summary->kept > 0) {
-        Sheet sheet = {first, end, new_variable(writer, &group, "samples", H5T_NATIVE_DOUBLE, true, NULL), H5I_INVALID_HID};
+        Sheet sheet = {first, end, new_variable(writer, &group, "samples", H5T_NATIVE_DOUBLE, true, NULL),
+                       H5I_INVALID_HID};
         if (statistic_is_ratio(statistic))
             sheet.weights = new_variable(writer, &group, "weights", H5T_NATIVE_DOUBLE, true, NULL);
         g_array_append_val(writer->sheets, sheet);
@@ -189,7 +197,8 @@ static void put_root(Writer *writer) {
     put_count_attribute(writer, "format_version", FORMAT_VERSION);
     put_text_attribute(writer, "gpssmc_version", GPSSMC_VERSION);
     put_text_attribute(writer, "seed", seed);
-    put_attribute(writer, writer->file, "confidence", H5T_NATIVE_DOUBLE, (Extent){0}, &result->settings->confidence);
+    put_attribute(writer, writer->file, "confidence", H5T_NATIVE_DOUBLE, (Extent){0},
+                  &result->settings->confidence);
     put_count_attribute(writer, "replications", writer->summary->total.count);
     put_count_attribute(writer, "failed", writer->summary->failed);
     put_count_attribute(writer, "complete", result->is_complete);
@@ -214,10 +223,12 @@ static void put_study(Writer *writer) {
     put_dataset(writer, study, "node_first", H5T_NATIVE_INT64, nodes, flat.node_first);
     put_dataset(writer, study, "node_size", H5T_NATIVE_INT64, nodes, flat.node_size);
     put_dataset(writer, study, "node_moments", H5T_NATIVE_DOUBLE,
-                (Extent){4, {flat.node_count, (hsize_t)flat.slots, (hsize_t)flat.planes, width}}, flat.moments);
+                (Extent){4, {flat.node_count, (hsize_t)flat.slots, (hsize_t)flat.planes, width}},
+                flat.moments);
     put_dataset(writer, study, "row_replication", H5T_NATIVE_INT64, rows, flat.row_replication);
     put_dataset(writer, study, "row_slot", H5T_NATIVE_INT64, rows, flat.row_slot);
-    put_dataset(writer, study, "row_values", H5T_NATIVE_DOUBLE, (Extent){3, {flat.row_count, 3, width}}, flat.rows);
+    put_dataset(writer, study, "row_values", H5T_NATIVE_DOUBLE, (Extent){3, {flat.row_count, 3, width}},
+                flat.rows);
     flat_ledger_clear(&flat);
 }
 
@@ -225,10 +236,11 @@ static bool put_samples(Writer *writer, GError **error) {
     const Summary *summary = writer->summary;
     size_t length = panel_length(summary->catalog, summary->scenario_count);
     for (uint64_t done = 0; done < summary->kept && !writer->fault; done += length) {
-        g_auto(Panel) panel = panel_new(summary->catalog, summary->scenario_count, summary->total.first + done,
-                                        MIN(length, summary->kept - done));
+        g_auto(Panel) panel = panel_new(summary->catalog, summary->scenario_count,
+                                        summary->total.first + done, MIN(length, summary->kept - done));
         if (!samples_read(writer->result->samples, &panel, error)) return false;
-        checked(writer, sheets_move(writer->sheets, true, &panel, summary->ledger->points, summary->total.first) - 1);
+        checked(writer,
+                sheets_move(writer->sheets, true, &panel, summary->ledger->points, summary->total.first) - 1);
     }
     return true;
 }
@@ -271,5 +283,6 @@ bool store_write(const char *path, const char *shown_path, const Result *result,
     if (writer.fault || !has_samples) divert_to_memory(writer.file);
     g_array_unref(writer.sheets);
     checked(&writer, H5Fclose(writer.file));
-    return has_samples && (!writer.fault || refuse(error, "cannot write %s: %s", shown_path, g_strerror(writer.fault)));
+    return has_samples &&
+           (!writer.fault || refuse(error, "cannot write %s: %s", shown_path, g_strerror(writer.fault)));
 }
