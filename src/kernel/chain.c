@@ -74,6 +74,12 @@ void index_remove(Simulation *sim, Chain *chain, Transaction *x) {
     recycler_give(&sim->traffic.index_nodes, node);
 }
 
+int64_t chain_length(const Chain *chain) {
+    int64_t length = 0;
+    for (const Transaction *x = chain->head; x; x = x->next) length++;
+    return length;
+}
+
 static void build_index(Simulation *sim, Chain *chain) {
     for (Transaction *x = chain->head; x; x = x->next) index_insert(sim, chain, x);
 }

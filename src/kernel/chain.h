@@ -12,6 +12,8 @@ Transaction *SHARED(chain_last_above)(Simulation *sim, Chain *chain, double key,
 /* The first member whose demand is at most `room`, or NULL. */
 Transaction *SHARED(chain_first_fit)(Simulation *sim, Chain *chain, int64_t room);
 
+int64_t chain_length(const Chain *chain);
+
 /* A NULL `before` puts it at the head. */
 INLINE void chain_insert_after(Simulation *sim, Chain *chain, Transaction *before, Transaction *x) {
     Transaction **link = before ? &before->next : &chain->head;
