@@ -41,8 +41,11 @@ static char *tidy(char *text) {
     static const char mark[] = "\uFEFF";
     char *to = text;
     for (const char *from = text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0); *from; from++) {
+        /* Word processors end lines with a vertical tab or with Unicode's separators. */
+        bool is_separator = !strncmp(from, "\u2028", 3) || !strncmp(from, "\u2029", 3);
         if (*from != '\r') {
-            *to++ = *from;
+            *to++ = is_separator || *from == '\v' ? '\n' : *from;
+            from += is_separator ? 2 : 0;
             continue;
         }
         /* A CR LF that was converted twice is still one line end. */

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <locale.h>
 
+#include "kernel/chain.h"
 #include "kernel/expressions/attributes.h"
 #include "kernel/expressions/strings.h"
 #include "lang/console.h"
@@ -120,10 +121,10 @@ static void print_facility(Report *report, const Entity *entity) {
     print_real(report, 12, attribute(report, SNA_FT, entity));
     print_count(report, 3, !facility->unavailable);
     print_count(report, 9, facility->owner ? facility->owner->number : 0);
-    print_count(report, 5, facility->pending.count);
+    print_count(report, 5, chain_length(&facility->pending));
     print_count(report, 5, facility->interrupt.count);
     print_count(report, 6, entity->retry.count);
-    end_row(report, 7, facility->delay.count);
+    end_row(report, 7, chain_length(&facility->delay));
 }
 
 static void print_queue(Report *report, const Entity *entity) {
@@ -151,7 +152,7 @@ static void print_storage(Report *report, const Entity *entity) {
     print_real(report, 9, attribute(report, SNA_SA, entity));
     print_real(report, 7, attribute(report, SNA_SR, entity) / 1000);
     print_count(report, 5, entity->retry.count);
-    end_row(report, 5, storage->delay.count);
+    end_row(report, 5, chain_length(&storage->delay));
 }
 
 static void print_class(Report *report, const Table *table, int class, double cumulative) {
@@ -266,13 +267,16 @@ static void print_transaction(Report *report, const Transaction *x, double time)
         const Parameter *parameter = parameters->pdata[i];
         const Cell *cell = read_cell(x, parameter->cell);
         if (!cell) continue;
+        int width = 15;
         if (is_row_open && !parameter->entity.name) {
-            PRINT(report, " %7d   ", parameter->entity.number);
+            print_count(report, 8, parameter->entity.number);
         } else {
             PRINT(report, "%s%52s", is_row_open ? "\n" : "", "");
-            print_name(report, &parameter->entity, 8);
+            size_t start = report->text->len;
+            print_name(report, &parameter->entity, 0);
+            width = MAX(20 - (int)(report->text->len - start), 10);
         }
-        print_value(report, 12, (Value){cell->number, cell->type});
+        print_value(report, width, (Value){cell->number, cell->type});
         is_row_open = false;
     }
     if (is_row_open) PRINT(report, "\n");

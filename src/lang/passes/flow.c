@@ -16,7 +16,7 @@ static int fixed_block(const Translation *t, const Block *block, const Expr *des
     return number >= 1 && number < block_count(t) + 1 ? (int)number : 0;
 }
 
-static bool is_transfer(const Block *block) {
+bool is_transfer(const Block *block) {
     return block->type >= BLOCK_TRANSFER && block->type <= BLOCK_TRANSFER_FRACTION;
 }
 
@@ -59,7 +59,9 @@ static void set_routing(const Translation *t, Block *block) {
 
 static void add_successor(Flow *flow, const Block *block, const Expr *destination) {
     int number = fixed_block(flow->t, block, destination);
-    flow->has_computed_jump |= destination && !is_number(destination);
+    bool is_missing_label =
+        destination && destination->op == OP_NAME && !has_value(node_of(destination)->symbol);
+    flow->has_computed_jump |= destination && !is_number(destination) && !is_missing_label;
     for (unsigned i = 0; i < flow->successors->len; i++)
         if (g_array_index(flow->successors, int, i) == number) return;
     if (number) g_array_append_val(flow->successors, number);

@@ -74,6 +74,9 @@ static void check_mention(Translation *t, const Mention *mention) {
     if (node->expr.op >= OP_ATTRIBUTE && node->expr.op <= OP_CELL && symbol && has_value(symbol))
         error_at(t, node->place, "multiply with #, or rename the variable",
                  "%s* is indirect addressing, but %s is also a variable", symbol->text, symbol->text);
+    if (node->expr.op == OP_KEYWORD && symbol && mention->is_quantity && has_value(symbol))
+        error_at(t, node->place, "rename the variable", "%s is a keyword here, but also a variable",
+                 symbol->text);
     if (t->is_partial || (node->expr.op != OP_NAME && node->expr.op != OP_CONSTANT)) return;
     bool is_valueless = node->expr.op == OP_NAME && symbol && !has_value(symbol);
     if (is_valueless && node->selects == KIND_BLOCK) {

@@ -20,6 +20,7 @@ const Expr *find_transaction_attribute(const Expr *expr);
 
 /* flow.c: routing sites, exits, successors, and which blocks can be reached. */
 void trace_flow(Translation *t);
+bool is_transfer(const Block *block);
 /* Whether a transaction may go on from the block to the next without being sent there by an operand. */
 bool falls_through(const Block *block);
 

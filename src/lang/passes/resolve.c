@@ -213,7 +213,7 @@ static bool is_quantity_in(const Block *block, int position) {
                is_number(block->operands[1 - position]);
     bool is_added = block->mode == KEYWORD_ADD || block->mode == KEYWORD_SUBTRACT;
     RoleType role = block_signature(block->type)->roles[position].type;
-    return role == ROLE_NUMBER || (role == ROLE_VALUE && is_added);
+    return role == ROLE_NUMBER || (is_transfer(block) && position == A) || (role == ROLE_VALUE && is_added);
 }
 
 static void resolve_block(Translation *t, Block *block) {

@@ -118,6 +118,8 @@ static double *fixed_values(Translation *t, const Expr *const *list, int count) 
     return values;
 }
 
+static const char unfixed[] = "a C function's points must be numbers, or names that keep one value";
+
 static bool is_list(const FunctionPoints *points) { return points->type == 'L' || points->type == 'M'; }
 
 static const char *x_fault(const FunctionPoints *points, int i) {
@@ -126,7 +128,7 @@ static const char *x_fault(const FunctionPoints *points, int i) {
         return is_number(x) && x->value.number == i + 1
                    ? NULL
                    : "a list function's x values must be 1, 2, 3 and so on";
-    if (!is_number(x)) return points->type == 'C' ? "a C function's points must be numbers" : NULL;
+    if (!is_number(x)) return points->type == 'C' ? unfixed : NULL;
     if (is_number(before) && x->value.number < before->value.number)
         return points->is_random ? "the x values must not fall: they are cumulative probabilities"
                                  : "the x values must not fall";
@@ -143,8 +145,7 @@ static bool check_points(Translation *t, const FunctionPoints *points) {
         if (fault) error_at(t, node_of(points->x[i])->place, NULL, "%s", fault);
         if (fault) return false;
         if (points->type != 'C' || is_number(points->y[i])) continue;
-        error_at(t, node_of(points->y[i])->place, "a function of type E takes names and SNAs",
-                 "a C function's points must be numbers");
+        error_at(t, node_of(points->y[i])->place, "type E takes any expression", "%s", unfixed);
         return false;
     }
     return true;
@@ -159,12 +160,23 @@ static double random_mean(const FunctionPoints *points) {
     return mean;
 }
 
+/* Interpolation needs its points beforehand, so a name must keep one value. */
+static void fix_name(const Expr *expr) {
+    double number = 0;
+    if (known_number(expr, &number))
+        node_of(expr)->expr = (Expr){.op = OP_CONSTANT, .value = real_value(number)};
+}
+
 static void complete_function(Translation *t, const Command *command) {
     FunctionPoints *points = (FunctionPoints *)command->points;
     const Node *argument = node_of(command->operands[A]);
     points->is_random = argument->expr.op == OP_RANDOM && !argument->is_parenthesised;
     if (points->is_random && is_list(points))
         error_at(t, argument->place, "use type D or E", "a list function cannot have a random argument");
+    for (int i = 0; i < points->count && points->type == 'C'; i++) {
+        fix_name(points->x[i]);
+        fix_name(points->y[i]);
+    }
     if (!check_points(t, points)) return;
     double *x = fixed_values(t, points->x, points->count);
     points->fixed_x = x;

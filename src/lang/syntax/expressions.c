@@ -176,6 +176,9 @@ static const Expr *parse_word(Parser *p) {
         node_of(expr)->symbol = word.symbol;
         return expr;
     }
+    if (touches(&p->token, '.') && p->nesting && g_ascii_isalpha(*p->token.end))
+        fail(p, word.place, "write the routine as a PLUS procedure",
+             "a name with points calls into a .NET DLL, which gpssmc cannot do");
     if (word.symbol->is_attribute) return word_term(p, &word);
     if (accept_token(p, '[')) {
         if (local && local->dimensions) return parse_temporary_cell(p, &word, local);

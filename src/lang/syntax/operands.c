@@ -212,10 +212,10 @@ static void fail_for_misfit(Parser *p, const Signature *row, const WrittenList *
     const Written *written = &list->at[position];
     const Expr *exprs[MOST_WRITTEN];
     for (int i = 0; i < MOST_WRITTEN; i++) exprs[i] = list->at[i].expr;
-    const char *hint =
-        written->follows_blank ? "a comment starts with ;" : decimal_comma_hint(p->t, exprs, list->count);
+    const char *hint = written->follows_blank ? "a comment starts with ;" : NULL;
     if (position >= row->role_count)
-        fail_for_surplus(p, row, row->role_count, written->first.place, hint);
+        fail_for_surplus(p, row, row->role_count, written->first.place,
+                         hint ? hint : decimal_comma_hint(p->t, exprs, list->count));
     else if (written->end)
         fail(p, written->first.place, hint, "operand %c of %s must be %s", letter(position), row->info->verb,
              describe(p->t, &row->roles[position]));

@@ -188,9 +188,10 @@ static void fail_for_verb(Parser *p, const Token *first) {
     offer_verbs(&guesses[0]);
     offer_verbs(&guesses[1]);
     Token third = following(p);
-    bool has_label = second->kind == TOKEN_WORD &&
-                     (guesses[0].best ? guesses[1].best && guesses[1].distance < guesses[0].distance
-                                      : guesses[1].best || (third.is_spaced && !ends_line(&third)));
+    bool has_three_fields = second->kind == TOKEN_WORD && third.is_spaced && !ends_line(&third);
+    bool has_label = guesses[1].best
+                         ? has_three_fields || !guesses[0].best || guesses[1].distance < guesses[0].distance
+                         : has_three_fields && !guesses[0].best;
     if (first->symbol->word->plus == PLUS_END && *first->end == ';')
         fail(p, first->place, "check that each END has its BEGIN", "%s stands outside any procedure",
              first->symbol->text);
@@ -238,7 +239,7 @@ static void check_label(Parser *p, const Token *verb, bool has_label, bool has_l
         p->t->is_partial = true;
         fail_as_gpss_h(p, verb->place, "a STORAGE that names its storages in the operands");
     }
-    p->t->is_partial |= has_line_number;
+    p->t->declared |= 1U << declared_kind((CommandType)verb->symbol->word->verb->type);
     fail(p, verb->place,
          has_line_number ? "a number before it is a line number; write Name EQU 1, then use the name" : NULL,
          "%s needs a name before it", info->verb);
