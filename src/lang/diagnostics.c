@@ -4,6 +4,8 @@
 
 /* Of a longer line, only this many characters around the column are shown. */
 enum { EXCERPT_WIDTH = 160 };
+/* Each diagnostic keeps a copy of its line, unless that has more bytes than this. */
+enum { LONGEST_EXCERPT = 10000 };
 
 static void diagnostic_free(void *data) {
     Diagnostic *diagnostic = data;
@@ -21,7 +23,10 @@ static char *line_of(const char *text, int line) {
         text = strchr(text, '\n');
         if (text) text++;
     }
-    return text && line == 1 ? g_strndup(text, strcspn(text, "\n")) : NULL;
+    if (!text || line != 1) return NULL;
+    const char *end = memchr(text, '\n', strnlen(text, LONGEST_EXCERPT));
+    size_t length = end ? (size_t)(end - text) : strnlen(text, LONGEST_EXCERPT);
+    return length < LONGEST_EXCERPT ? g_strndup(text, length) : NULL;
 }
 
 void diagnostics_add(GPtrArray *diagnostics, Severity severity, const Source *source, Place place,

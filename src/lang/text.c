@@ -11,7 +11,9 @@ static char *refuse(GError **error, const char *reason) {
     return NULL;
 }
 
-/* uchardet guesses from frequencies, and takes UTF-8 with only a few wide characters for a code page. */
+/* uchardet guesses from frequencies: it takes UTF-8 with few wide characters for a code page, and names
+ * nothing for a short comment. The Windows code pages agree on ASCII and punctuation, so any of them then
+ * serves. */
 static char *convert(const char *bytes, size_t size, size_t *length) {
     uchardet_t detector = uchardet_new();
     const char *charset = "UTF-8";
@@ -20,7 +22,8 @@ static char *convert(const char *bytes, size_t size, size_t *length) {
         uchardet_data_end(detector);
         charset = uchardet_get_charset(detector);
     }
-    char *text = g_convert(bytes, (gssize)size, "UTF-8", charset, NULL, length, NULL);
+    char *text =
+        g_convert(bytes, (gssize)size, "UTF-8", *charset ? charset : "WINDOWS-1251", NULL, length, NULL);
     uchardet_delete(detector);
     return text;
 }

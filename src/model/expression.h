@@ -99,6 +99,10 @@ typedef enum {
         OP_COUNT
 } Operation;
 
+/* A block's label is an OP_CONSTANT with `name` set and its number in `index`; no other constant has a name.
+ * Any other name is an OP_NAME, an EQU's too. P, X, FN and RN have operations of their own, with the
+ * Attribute in `index` as for OP_ATTRIBUTE; Q*2 has an OP_PARAMETER as its selector. An SNA in parentheses is
+ * wrapped in OP_VALUE where a block treats the bare one specially. */
 typedef struct Expr {
     Operation op;
     int count; /* of arguments */

@@ -23,13 +23,14 @@ typedef struct {
     /* Where a refused transaction tries again, and the next block in sequence. They are `number` and
      * `number` + 1 except in the stand-in that EXECUTE makes. */
     int self, next;
-    Keyword mode;        /* the operator, or the + or - after operand A */
+    Keyword mode;        /* the operator, or the sign after or the point before operand A */
     Attribute attribute; /* what GATE, SELECT or COUNT looks at */
     int site;            /* of its own draw */
     bool is_routing_site;
-    /* For a routing site with two constant exits, their numbers; otherwise 0. */
+    /* For a routing site with two constant exits, their numbers; otherwise 0. They are B and C for a
+     * TRANSFER, the block itself and C for LINK, and else the next block and the alternate exit. */
     int exits[2];
-    const Expr *operands[MOST_OPERANDS]; /* NULL where omitted */
+    const Expr *operands[MOST_OPERANDS]; /* NULL where omitted, and for an SNA class */
 } Block;
 
 /* An expression that a command stores for later. `root` numbers it for the native engine, from 1. */
@@ -49,6 +50,8 @@ typedef struct {
     double mean; /* of a random function with fixed points */
 } FunctionPoints;
 
+/* The label of EQU and INTEGRATE is an OP_NAME. INITIAL's A is an OP_SAVEVALUE, an OP_ATTRIBUTE of SNA_LS or
+ * an OP_CELL, which with no indices is the whole matrix. */
 typedef struct {
     CommandType type;
     const Expr *label;
@@ -89,6 +92,7 @@ typedef struct {
     int next; /* of the same name */
 } Binding;
 
+/* Named OWNER.OPERAND#n, so that changing one operand leaves every other site its random numbers. */
 typedef struct {
     const char *name;
     uint64_t key;
@@ -102,7 +106,8 @@ typedef struct {
 /* A setting is an integer when its value is whole, except under the last two, which are always real. */
 typedef enum { SETTING_ANY, SETTING_CAPACITY, SETTING_FRACTION, SETTING_REAL } SettingRange;
 
-/* Lists of names, bindings and blocks leave index 0 unused. */
+/* Lists of names, bindings, roots and blocks leave index 0 unused, and all their counts but block_count
+ * include it. The translator has refused every forbidden mix of operands, so the kernel checks none. */
 struct Model {
     Outline outline;
     unsigned uses;

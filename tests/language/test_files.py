@@ -41,6 +41,12 @@ def test_encodings(gpssmc, encoding):
     assert savevalues(run_bytes(gpssmc, MODEL.encode(encoding)).stdout) == EXPECTED
 
 
+@pytest.mark.parametrize("note", ["Ђ", "№ 1", "я", "ОА-2 – 5 мин"])
+def test_comment_too_short_to_show_its_code_page(gpssmc, note):
+    model = ONE_TRANSACTION.format(f"SAVEVALUE 1,2 ; {note}")
+    assert savevalues(run_bytes(gpssmc, model.encode("cp1251")).stdout) == {"1": 2}
+
+
 def test_big_endian_utf16(gpssmc):
     assert savevalues(run_bytes(gpssmc, ("\ufeff" + MODEL).encode("utf-16-be")).stdout) == EXPECTED
 

@@ -87,6 +87,7 @@ def test_parentheses_make_a_function_a_spread(gpssmc):
     ("BEGIN Top: n = n-2; IF (n > 0) THEN GOTO Top; GOTO Done; n = 0; Done: RETURN n; END;", -1),
     ("BEGIN TEMPORARY MATRIX m[2,3]; TEMPORARY t; t = 1; m[2,3] = 7; m[1,3] = 2; RETURN m[2,3]#m[1,3]+t; END;", 15),
     ("BEGIN /* a; b */\n; a GPSS comment\n* another\nn = 1; END; and a last one", 0),
+    ("BEGIN IF (n > 9) THEN ; n = 1;\nIF (n > 9) THEN\n;\nn = n+1;\nRETURN n; END;", 2),
     ("BEGIN SAVED = n; Count = 2; RETURN Saved+Count; END;", 7),
     ("RETURN 1;\nPROCEDURE Work(n) RETURN 2;", 2),
 ])

@@ -94,7 +94,7 @@ static void refuse_call(Translation *t, const Node *call) {
     } else if (symbol->word->is_gpss_h || symbol->word->is_class) {
         error_at(t, call->place, "docs/gpss-world.md shows the GPSS World form",
                  "%s( ) is GPSS/H, not GPSS World", symbol->text);
-    } else if (!symbol->is_excused && !t->is_partial) {
+    } else if (!symbol->is_excused && !t->is_partial && !t->is_abandoned) {
         offer_builtins(&guess);
         for (unsigned i = 0; i < t->named->len; i++)
             if (symbol_at(t, i)->procedure) guess_offer(&guess, symbol_at(t, i)->text);

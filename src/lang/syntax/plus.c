@@ -221,8 +221,11 @@ static void parse_statement(Body *body) {
         if (plus_word(p) != PLUS_BEGIN) return;
     }
     recover(p);
-    /* A ; that touches what is before it is an empty statement. */
-    if (touches(&p->token, ';') && accept_token(p, ';')) return;
+    /* After THEN, ELSE, DO or a label, a ; is an empty statement unless it starts a line of comment. */
+    if (p->token.kind == ';' && (!p->token.opens_line || following(p).opens_line)) {
+        next(p);
+        return;
+    }
     skip_comments(p);
     Token first = p->token;
     nest(p);

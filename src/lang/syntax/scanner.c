@@ -53,6 +53,12 @@ static void spoil(Token *token, const char *fault, const char *hint) {
     token->hint = hint;
 }
 
+/* What a no-break space becomes when a file's code page is mistaken for a DOS or Macintosh one. */
+static void spoil_character(Token *token, gunichar character, const char *fault, const char *hint) {
+    bool may_be_blank = g_utf8_strchr("á†", -1, character);
+    spoil(token, fault, may_be_blank ? "if your editor shows a blank here, save the file as UTF-8" : hint);
+}
+
 static bool is_word_character(gunichar character) {
     return character < 0x80 ? g_ascii_isalnum(character) || character == '_' : g_unichar_isalnum(character);
 }
@@ -73,9 +79,9 @@ static void spoil_foreign_word(Translation *t, Token *token, gunichar letter, co
                                : script == G_UNICODE_SCRIPT_GREEK  ? "Greek "
                                                                    : "",
                                bytes, letter);
-    spoil(token, fault,
-          strchr(twin, '?') ? "names use A to Z, digits and _, and a comment starts with ;"
-                            : phrase(t, "retype %s in Latin letters", twin));
+    spoil_character(token, letter, fault,
+                    strchr(twin, '?') ? "names use A to Z, digits and _, and a comment starts with ;"
+                                      : phrase(t, "retype %s in Latin letters", twin));
 }
 
 static void scan_word(Scanner *scanner, Token *token) {
@@ -119,8 +125,8 @@ static void scan_number(Scanner *scanner, Token *token) {
 
 /* A string in plain quotes may hold typographic ones. */
 static void scan_string(Scanner *scanner, Token *token) {
-    const char *plain_quote = strpbrk(scanner->at + 1, "\"\n");
-    bool is_plain = *scanner->at == '"' && plain_quote && *plain_quote == '"';
+    const char *plain_quote = *scanner->at == '"' ? strpbrk(scanner->at + 1, "\"\n") : NULL;
+    bool is_plain = plain_quote && *plain_quote == '"';
     g_autoptr(GString) text = g_string_new(NULL);
     for (step(scanner); *scanner->at && *scanner->at != '\n'; step(scanner)) {
         bool is_quote = is_plain ? *scanner->at == '"' : peek(scanner) == '"';
@@ -164,10 +170,10 @@ static void scan_punctuation(Scanner *scanner, Token *token) {
     if (character == '\n' || (character < 0x80 && g_ascii_ispunct(character))) return;
     char bytes[8] = "";
     if (g_unichar_isgraph(character)) g_unichar_to_utf8(character, bytes);
-    spoil(token,
-          phrase(scanner->t, "the character %s%sU+%04X has no meaning here", bytes, *bytes ? " " : "",
-                 character),
-          g_utf8_strchr("×·∗", -1, character) ? "multiply with #" : NULL);
+    spoil_character(token, character,
+                    phrase(scanner->t, "the character %s%sU+%04X has no meaning here", bytes,
+                           *bytes ? " " : "", character),
+                    g_utf8_strchr("×·∗", -1, character) ? "multiply with #" : NULL);
 }
 
 /* Stops at a comment that never ends. Outside PLUS, a / straight after a term divides by a *parameter. */
