@@ -58,7 +58,7 @@ void index_insert(Simulation *sim, Chain *chain, Transaction *x) {
         chain->index = node;
         return;
     }
-    int side = x->previous && !x->previous->index_node->child[RIGHT] ? RIGHT : LEFT;
+    int side = chain_before(chain, x) && !x->previous->index_node->child[RIGHT] ? RIGHT : LEFT;
     node->parent = (side == RIGHT ? x->previous : x->next)->index_node;
     node->parent->child[side] = node;
     update_upwards(node->parent);

@@ -14,6 +14,14 @@ Transaction *SHARED(chain_first_fit)(Simulation *sim, Chain *chain, int64_t room
 
 int64_t chain_length(const Chain *chain);
 
+/* Only these features ask whether, or on which chain, a transaction waits. */
+INLINE bool tracks_chains(void) { return USES(RETRY) || USES(PREEMPTION) || USES(LOOKUP) || USES(GROUPS); }
+
+/* NULL for the head. */
+INLINE Transaction *chain_before(const Chain *chain, const Transaction *x) {
+    return x == chain->head ? NULL : x->previous;
+}
+
 /* A NULL `before` puts it at the head. */
 INLINE void chain_insert_after(Simulation *sim, Chain *chain, Transaction *before, Transaction *x) {
     Transaction **link = before ? &before->next : &chain->head;
@@ -22,9 +30,10 @@ INLINE void chain_insert_after(Simulation *sim, Chain *chain, Transaction *befor
     x->next = after;
     *link = x;
     *(after ? &after->previous : &chain->tail) = x;
-    x->chain = chain;
-    x->whereabouts = IN_CHAIN;
-    chain->count++;
+    if (tracks_chains()) {
+        x->chain = chain;
+        x->whereabouts = IN_CHAIN;
+    }
     if (unlikely(chain->index)) index_insert(sim, chain, x);
 }
 
@@ -42,15 +51,16 @@ INLINE void chain_insert_by_key(Simulation *sim, Chain *chain, Transaction *x, d
 }
 
 INLINE void chain_unlink(Simulation *sim, Chain *chain, Transaction *x, Transaction *before) {
-    *(before ? &before->next : &chain->head) = x->next;
-    *(x->next ? &x->next->previous : &chain->tail) = before;
-    x->whereabouts = AT_LARGE;
-    chain->count--;
+    Transaction *after = x->next;
+    *(before ? &before->next : &chain->head) = after;
+    chain->tail = after ? chain->tail : before;
+    if (before && after) after->previous = before;
+    if (tracks_chains()) x->whereabouts = AT_LARGE;
     if (unlikely(chain->index)) index_remove(sim, chain, x);
 }
 
 INLINE void chain_remove(Simulation *sim, Chain *chain, Transaction *x) {
-    chain_unlink(sim, chain, x, x->previous);
+    chain_unlink(sim, chain, x, chain_before(chain, x));
 }
 
 /* The chain must not be empty. */

@@ -21,6 +21,7 @@ INLINE double draw_at(Simulation *sim, int site, int generator, Variate variate,
 
 /* Adds to the site's control variate. The site must have drawn. */
 INLINE void note_draw(Simulation *sim, int site, double centred, double weight) {
+    if (likely(!sim->settings.controls)) return;
     sim->streams[site].control += centred;
     sim->streams[site].draws += weight;
 }

@@ -13,11 +13,16 @@ INLINE void level_set(Level *level, double now, int64_t content) {
     level->content = content;
 }
 
-INLINE void level_raise(Level *level, double now, int64_t units) {
-    int64_t content = level->content + units;
-    level_set(level, now, content);
+/* The area must be up to date. */
+INLINE void level_add(Level *level, int64_t units) {
+    level->content += units;
     level->entries += units;
-    level->max = content > level->max ? content : level->max;
+    level->max = level->content > level->max ? level->content : level->max;
+}
+
+INLINE void level_raise(Level *level, double now, int64_t units) {
+    level_set(level, now, level->content);
+    level_add(level, units);
 }
 
 INLINE void level_lower(Level *level, double now, int64_t units) {

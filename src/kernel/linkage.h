@@ -19,15 +19,18 @@
 /* SHARED(name) declares a library function that inline code calls. A native model reaches it through a
  * pointer of that name, filled in when the model is loaded, so the library need not export it.
  *
- * USES(FEATURE) is false only in a native model that lacks the feature. It must guard nothing but work
+ * USES(FEATURE) is false only in an engine for models that lack the feature. It must guard nothing but work
  * that would find nothing to do, since library code, which assumes every feature, runs on the same state. */
-#ifdef NATIVE_MODEL_USES
+#ifdef NATIVE_MODEL_EXPRESSIONS
 #define SHARED(name) (*name)
-#define USES(feature) (((NATIVE_MODEL_USES)&USES_##feature) != 0)
 #else
 #define SHARED(name) name
-#define USES(feature) true
 #endif
+
+#ifndef MODEL_USES
+#define MODEL_USES USES_ALL
+#endif
+#define USES(feature) (((MODEL_USES)&USES_##feature) != 0)
 
 typedef struct Simulation Simulation;
 typedef struct Transaction Transaction;

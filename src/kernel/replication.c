@@ -24,7 +24,7 @@ RunSettings run_settings_default(void) {
 }
 
 Simulation *simulation_new(const Model *model) {
-    Simulation *sim = calloc(1, sizeof *sim);
+    Simulation *sim = calloc(1, sizeof *sim + ((size_t)model->block_count + 2) * sizeof(BlockState));
     if (sim) sim->model = model;
     return sim;
 }
@@ -51,7 +51,7 @@ static void allocate_tables(Simulation *sim) {
     sim->bound =
         heap_reserve(sim, heap, (void *)sim->bound, (size_t)model->binding_count + 1, sizeof(Entity *));
     sim->streams = heap_reserve(sim, heap, sim->streams, (size_t)model->site_count, sizeof(Stream));
-    sim->blocks = heap_reserve(sim, heap, sim->blocks, (size_t)model->block_count + 2, sizeof(BlockState));
+    
 }
 
 static void forget_last_run(Simulation *sim) {
@@ -97,7 +97,7 @@ RunOutcome simulation_run(Simulation *sim, const RunSettings *settings, uint64_t
     case ESCAPE_ABANDON: return RUN_ABANDONED;
     case ESCAPE_EXIT: break;
     default:
-        if (!sim->blocks) allocate_tables(sim);
+        if (!sim->streams) allocate_tables(sim);
         forget_last_run(sim);
         for (int i = 0; i < sim->model->procedure_count; i++)
             if (!sim->names[sim->model->procedures[i].name].automatic)

@@ -64,29 +64,31 @@ INLINE void note_read(Simulation *sim, Roster *retry) {
     if (USES(RETRY) && unlikely(sim->watching)) watch(sim, retry);
 }
 
-INLINE void admit(Simulation *sim, Transaction *x, const Block *block) {
-    if ((USES(RETRY) || USES(BLOCK_STATE) || USES(TRACE)) && unlikely(x->duties))
-        perform_duties(sim, x, block->number);
-    sim->blocks[block->number].entries++;
-    x->current = block->number;
+INLINE void enter_block(Simulation *sim, Transaction *x, int number) {
+    if ((USES(RETRY) || USES(BLOCK_STATE) || USES(TRACE)) && unlikely(x->duties)) perform_duties(sim, x, number);
+    x->current = number;
+    sim->blocks[number].entries++;
 }
 
+INLINE void admit(Simulation *sim, Transaction *x, const Block *block) { enter_block(sim, x, block->number); }
+
 /* Refuses a transaction that waits on a delay or pending chain, unless it is only trying the block. */
-INLINE int refuse_onto(Simulation *sim, Transaction *x, Entity *entity, Chain *chain, double key) {
+INLINE int refuse_onto(Simulation *sim, Transaction *x, const Block *block, Entity *entity, Chain *chain, double key) {
     if (USES(RETRY) && unlikely(x->duties & DUTY_TRIAL)) {
         watch(sim, &entity->retry);
         return refuse_until_change(sim, x);
     }
     x->delayed = true;
+    x->refused_by = block->number;
+    x->resumes_at = block->next;
     chain_insert_by_key(sim, chain, x, key);
     return REST;
 }
 
 /* A waiter enters the block that refused it, and is ready to go on. */
 INLINE void admit_waiter(Simulation *sim, Transaction *x) {
-    const Block *block = block_at(sim, x->destination);
-    admit(sim, x, block);
-    x->destination = block->next;
+    enter_block(sim, x, x->refused_by);
+    x->destination = x->resumes_at;
     make_ready(sim, x);
 }
 

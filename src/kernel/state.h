@@ -122,7 +122,7 @@ struct Simulation {
     Transaction *moving;
     Transaction *subject; /* whose attributes SNAs read: usually the moving one */
     Entity **bound;       /* by Expr.binding; entry 0 stays NULL */
-    BlockState *blocks;
+    
     Stream *streams; /* by site */
     NameState *names;
     Value *locals;
@@ -163,6 +163,7 @@ struct Simulation {
     struct Console *console;
     Stop stop;
     jmp_buf escape;
+    BlockState blocks[]; /* by number, from 0 to one past the last */
 };
 
 /* Moves transactions until the START is over or the engine is changed, and evaluates definitions. */

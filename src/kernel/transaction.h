@@ -27,33 +27,36 @@ typedef struct {
     uint32_t type, life;
 } Cell;
 
+/* The fields that every event touches come first, in two cache lines. */
 struct Transaction {
-    Transaction *next, *previous; /* on its chain; `next` also on the future chain and in the pool */
+    Transaction *next; /* on its chain, on the future chain or in the pool */
     double due;
-    uint64_t scheduled; /* its order of arrival on the future chain */
-    struct Chain *chain;
+    uint64_t scheduled;       /* its order of arrival on the future chain */
+    int current, destination; /* block numbers; `current` is 0 before it arrives */
     Cell *cells;
     uint32_t life;
     int cell_count;
-    int current, destination; /* block numbers; `current` is 0 before it arrives */
-
-    int64_t number, assembly; /* `number` is 0 once it is dead */
     double mark;
-    double key;     /* on an ordered chain, larger goes first */
-    int64_t demand; /* on a storage's delay chain */
-    int priority;
     int owned; /* facilities */
     uint8_t whereabouts, duties;
-    bool delayed;    /* the delay indicator */
-    bool retries;    /* blocked in TRANSFER BOTH or ALL, whose entry is already counted */
-    bool carries_on; /* may take its facility during the present outage */
-    int heap_index;  /* from 1 while in the future chain's heap */
+    bool delayed; /* the delay indicator */
+    bool retries; /* blocked in TRANSFER BOTH or ALL, whose entry is already counted */
 
+    int64_t number, assembly; /* `number` is 0 once it is dead */
+    Transaction *previous;    /* on its chain, unless it is the head */
+    double key;               /* on an ordered chain, larger goes first */
+    int64_t demand;           /* on a storage's delay chain */
+    int refused_by, resumes_at; /* on a delay or pending chain: that block, and the one after it */
+    struct Stamp *far_stamps;
+    int priority;
+    int heap_index; /* from 1 while in the future chain's heap */
+
+    struct Chain *chain;
     struct Link *links[ROSTER_KINDS];
     struct IndexNode *index_node;
-    struct Stamp *far_stamps;
     double residual;
-};
+    bool carries_on; /* may take its facility during the present outage */
+} __attribute__((aligned(64)));
 
 INLINE int priority_of(const Transaction *x) { return USES(ORDER) ? x->priority : 0; }
 INLINE bool is_preempted(const Transaction *x) {
@@ -64,7 +67,6 @@ typedef enum { CHAIN_PLAIN, CHAIN_USER, CHAIN_MATCH } ChainKind;
 
 typedef struct Chain {
     Transaction *head, *tail;
-    int64_t count;
     /* A search tree over the members, built when a walk gets long and dropped when the chain empties. */
     struct IndexNode *index;
     ChainKind kind;

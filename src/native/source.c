@@ -146,7 +146,7 @@ static void print_blocks(Printer *printer) {
     }
     if (count > BLOCKS_IN_PART) PRINT(printer, "            }\n");
     PRINT(printer,
-          "            if (unlikely(next > %d)) next = interpret_transaction(sim, x, next);\n"
+          "            if (unlikely(next > %d)) next = run_unlisted_block(sim, x, next);\n"
           "        } while (next > REST);\n"
           "        if (unlikely(next == HALT)) return;\n"
           "    }\n"
@@ -171,7 +171,7 @@ NativeSource native_source(const Model *model) {
           printer.table->str);
     g_string_free(printer.table, TRUE);
     GString *head = g_string_new(NULL);
-    g_string_printf(head, "#define NATIVE_MODEL_USES %u\n#define NATIVE_MODEL_EXPRESSIONS %d\n", model->uses,
+    g_string_printf(head, "#define MODEL_USES %u\n#define NATIVE_MODEL_EXPRESSIONS %d\n", model->uses,
                     printer.expr_count + 1);
     return (NativeSource){head, printer.text, printer.record_count};
 }

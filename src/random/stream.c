@@ -47,7 +47,7 @@ static uint64_t next_word(Pcg *pcg) {
 }
 
 /* Marsaglia and Tsang (2000), with the layer and the abscissa taken from separate bits. */
-enum { LAYERS = 256 };
+enum { LAYERS = 1024 };
 
 typedef struct {
     double edge[LAYERS + 1], height[LAYERS + 1];
@@ -71,7 +71,8 @@ static void build(Ziggurat *layers, bool normal, double tail_start, double tail_
 }
 
 static void build_layers(void) {
-    const double exponential_tail = 7.69711747013104972, normal_tail = 3.6541528853610088;
+    /* Found by bisection: with these the top layer closes at the peak. */
+    const double exponential_tail = 9.256164544265545, normal_tail = 4.038849846109505;
     build(&exponential_layers, false, exponential_tail, exp(-exponential_tail));
     build(&normal_layers, true, normal_tail, sqrt(M_PI / 2) * erfc(normal_tail / M_SQRT2));
 }

@@ -14,8 +14,5 @@
 #include "kernel/blocks/values.h"
 #include "kernel/expressions/operations.h"
 
-/* Interprets blocks from `next` on until the transaction rests. Returns REST or HALT. */
-int SHARED(interpret_transaction)(Simulation *sim, Transaction *x, int next);
-
-/* The interpreter's Engine.run. */
-void interpret(Simulation *sim);
+/* Runs one block that is not among the model's own: a stand-in, or the end. */
+int SHARED(run_unlisted_block)(Simulation *sim, Transaction *x, int self);

@@ -94,7 +94,7 @@ int run_preempt(Simulation *sim, Transaction *x, const Block *block) {
         return seize(sim, x, block, facility);
     check_claim(sim, x, facility);
     if (!by_priority && facility->interrupt.head)
-        return refuse_onto(sim, x, &facility->entity, &facility->pending, 0);
+        return refuse_onto(sim, x, block, &facility->entity, &facility->pending, 0);
     admit(sim, x, block);
     interrupt(sim, owner, block->operands[C], block->operands[D]);
     evict_owner(sim, facility, !block->operands[E]);

@@ -18,15 +18,15 @@ INLINE void set_owner(Facility *facility, Transaction *x) {
     x->owned++;
 }
 
-INLINE int wait_for_facility(Simulation *sim, Transaction *x, Facility *facility) {
+INLINE int wait_for_facility(Simulation *sim, Transaction *x, const Block *block, Facility *facility) {
     if (unlikely(facility->owner == x || is_preempted(x))) check_claim(sim, x, facility);
     if (USES(OUTAGES)) x->carries_on = false;
-    return refuse_onto(sim, x, &facility->entity, &facility->delay, priority_of(x));
+    return refuse_onto(sim, x, block, &facility->entity, &facility->delay, priority_of(x));
 }
 
 INLINE int seize(Simulation *sim, Transaction *x, const Block *block, Facility *facility) {
     if (facility->owner || (USES(OUTAGES) && facility->unavailable))
-        return wait_for_facility(sim, x, facility);
+        return wait_for_facility(sim, x, block, facility);
     admit(sim, x, block);
     set_owner(facility, x);
     level_raise(&facility->busy, sim->clock, 1);

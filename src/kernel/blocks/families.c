@@ -74,7 +74,7 @@ static int arrive(Simulation *sim, Transaction *x, const Block *block, bool merg
         destroy_transaction(sim, x);
     else
         wait_in(sim, x, block, gathering);
-    if (--gathering->awaited == 0) let_go(sim, gathering, gathering->waiting.count);
+    if (--gathering->awaited == 0) let_go(sim, gathering, chain_length(&gathering->waiting));
     return REST;
 }
 

@@ -14,7 +14,7 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
             stop(sim, "ENTER asks for %lld units, but storage %s has only %lld in all", (long long)demand,
                  label_of(sim, &storage->entity).text, (long long)storage->capacity);
         x->demand = demand;
-        return refuse_onto(sim, x, &storage->entity, &storage->delay, priority_of(x));
+        return refuse_onto(sim, x, block, &storage->entity, &storage->delay, priority_of(x));
     }
     admit(sim, x, block);
     level_raise(&storage->used, sim->clock, demand);
@@ -22,7 +22,7 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
     return block->next;
 }
 
-/* First fit with skip. A demand of 0 waits only during an outage, so LEAVE need not look at a full storage.
+/* First fit with skip; the area must be up to date. A demand of 0 waits only during an outage, so LEAVE need not look at a full storage.
  */
 INLINE void fill_storage(Simulation *sim, Storage *storage, int64_t least_room) {
     for (Transaction *x; (x = storage->delay.head);) {
@@ -35,9 +35,14 @@ INLINE void fill_storage(Simulation *sim, Storage *storage, int64_t least_room) 
             if (!x) return;
             chain_remove(sim, &storage->delay, x);
         }
-        level_raise(&storage->used, sim->clock, x->demand);
+        level_add(&storage->used, x->demand);
         admit_waiter(sim, x);
     }
+}
+
+INLINE void offer_storage(Simulation *sim, Storage *storage) {
+    level_set(&storage->used, sim->clock, storage->used.content);
+    fill_storage(sim, storage, 0);
 }
 
 INLINE int run_leave(Simulation *sim, Transaction *x, const Block *block) {
@@ -60,7 +65,7 @@ INLINE int set_availability(Simulation *sim, Transaction *x, const Block *block,
     if (storage->unavailable == unavailable) return block->next;
     storage->unavailable = unavailable;
     level_set(&storage->down, sim->clock, unavailable);
-    if (!unavailable) fill_storage(sim, storage, 0);
+    if (!unavailable) offer_storage(sim, storage);
     changed(sim, &storage->entity);
     return block->next;
 }

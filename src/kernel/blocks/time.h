@@ -25,7 +25,7 @@ INLINE double drawn_interval(Simulation *sim, const Block *block, StreamUse use)
 
 INLINE double interval_of(Simulation *sim, const Block *block, StreamUse use) {
     double interval = drawn_interval(sim, block, use);
-    return likely(interval >= 0) ? interval : mend_negative_interval(sim, block, interval);
+    return likely(interval > 0) || interval == 0 ? interval : mend_negative_interval(sim, block, interval);
 }
 
 INLINE void schedule_arrival(Simulation *sim, const Block *block, bool is_first) {
@@ -61,7 +61,7 @@ INLINE int run_advance(Simulation *sim, Transaction *x, const Block *block) {
     if (is_preempted(x)) return advance_preempted(sim, x, block);
     admit(sim, x, block);
     double interval = interval_of(sim, block, STREAM_ADVANCE);
-    if (unlikely(interval == 0)) return block->next;
+    if (unlikely(!(interval > 0))) return block->next;
     x->destination = block->next;
     future_add(sim, x, sim->clock + interval);
     return REST;

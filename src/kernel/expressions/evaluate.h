@@ -8,7 +8,7 @@
 typedef Value Evaluator(Simulation *sim, const Expr *expr);
 
 /* Library code may be handed a native model's records too, and then interprets them. */
-#ifdef NATIVE_MODEL_USES
+#ifdef NATIVE_MODEL_EXPRESSIONS
 static Value (*const compiled[NATIVE_MODEL_EXPRESSIONS])(Simulation *sim);
 #define EVALUATE_BRANCH(sim, expr) compiled[(expr)->serial](sim)
 #else

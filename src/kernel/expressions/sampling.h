@@ -29,7 +29,8 @@ INLINE Value scaled_draw(Simulation *sim, const Expr *expr, Variate variate) {
     double scale = variate == VARIATE_UNIFORM ? second - first : second;
     if (unlikely(!(scale > 0 && scale < 1e300 && fabs(first) < 1e300)))
         refuse_parameters(sim, expr, first, second);
-    return real_value(first + scale * draw(sim, expr->site, generator, variate));
+    double scaled = scale * draw(sim, expr->site, generator, variate);
+    return real_value(first == 0 ? scaled : first + scaled);
 }
 
 INLINE Value op_exponential(Simulation *sim, const Expr *expr) {

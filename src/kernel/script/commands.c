@@ -4,6 +4,7 @@
 
 #include "kernel/blocks/all.h"
 #include "kernel/integration.h"
+#include "kernel/interpreter/interpreter.h"
 #include "kernel/measurement.h"
 #include "kernel/record/record.h"
 #include "lang/console.h"
@@ -31,8 +32,7 @@ static void move_transactions(Simulation *sim, double until) {
     set_horizon(sim);
     while (!sim->halted) {
         sim->engine_changed = false;
-        /* A compiled model has no code for tracing that it does not ask for itself. */
-        (sim->engine && !sim->observer.trace ? sim->engine->run : interpret)(sim);
+        run_engine(sim);
     }
     replication->running = sim->halted = false;
     sim->moving = sim->subject = NULL;

@@ -28,7 +28,7 @@ void settle_storages(Simulation *sim) {
         if (storage->used.content > storage->capacity)
             stop(sim, "storage %s has %lld units in use, more than its new capacity of %lld; CLEAR first",
                  label_of(sim, entity).text, (long long)storage->used.content, (long long)storage->capacity);
-        if (!storage->unavailable) fill_storage(sim, storage, 0);
+        if (!storage->unavailable) offer_storage(sim, storage);
         changed(sim, entity);
     }
 }

@@ -1,0 +1,3 @@
+#define MODEL_USES 0
+#define INTERPRET interpret_plain
+#include "kernel/interpreter/loop.h"
