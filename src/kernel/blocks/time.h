@@ -16,7 +16,7 @@ void prime_generates(Simulation *sim);
 INLINE double drawn_interval(Simulation *sim, const Block *block, StreamUse use) {
     const Expr *modifier = block->operands[B];
     double mean = number_or(sim, block->operands[A], 0);
-    if (!modifier) return mean;
+    if (likely(!modifier)) return mean;
     double spread = number_of(sim, modifier);
     if (modifier->op == OP_FUNCTION) return finite_number(sim, mean * spread);
     return finite_number(sim,
@@ -30,7 +30,7 @@ INLINE double interval_of(Simulation *sim, const Block *block, StreamUse use) {
 
 INLINE void schedule_arrival(Simulation *sim, const Block *block, bool is_first) {
     const Expr *limit = block->operands[D];
-    if (limit) {
+    if (unlikely(limit)) {
         int64_t *created = &sim->blocks[block->number].created;
         if (*created >= whole_or(sim, limit, 0)) return;
         ++*created;
@@ -38,7 +38,8 @@ INLINE void schedule_arrival(Simulation *sim, const Block *block, bool is_first)
     double interval = is_first ? number_or(sim, block->operands[C], 0) : 0;
     if (interval < 0) stop(sim, "the time of the first arrival is negative: %.15g", interval);
     if (interval == 0) interval = interval_of(sim, block, STREAM_GENERATE);
-    Transaction *x = new_transaction(sim, priority_from(sim, number_or(sim, block->operands[E], 0)));
+    const Expr *priority = USES(ORDER) ? block->operands[E] : NULL;
+    Transaction *x = new_transaction(sim, priority ? priority_from(sim, number_of(sim, priority)) : 0);
     x->destination = block->number;
     x->mark = sim->clock + interval;
     if (likely(interval > 0))

@@ -17,7 +17,7 @@ extern Evaluator *const evaluators[OP_COUNT];
 #endif
 
 INLINE Value evaluate(Simulation *sim, const Expr *expr) {
-    return expr->op <= OP_KEYWORD ? expr->value : EVALUATE_BRANCH(sim, expr);
+    return likely(expr->op <= OP_KEYWORD) ? expr->value : EVALUATE_BRANCH(sim, expr);
 }
 
 INLINE Value specified(Simulation *sim, Value value) {
@@ -46,7 +46,8 @@ INLINE int64_t whole_or(Simulation *sim, const Expr *expr, int64_t otherwise) {
 
 /* A number of units: 1 if omitted, and never negative. */
 INLINE int64_t units_of(Simulation *sim, const Expr *expr) {
-    int64_t units = whole_or(sim, expr, 1);
+    if (likely(!expr)) return 1;
+    int64_t units = whole(sim, number_of(sim, expr));
     if (unlikely(units < 0)) stop(sim, "the amount is negative: %lld", (long long)units);
     return units;
 }
@@ -80,7 +81,7 @@ INLINE void *entity_at(Simulation *sim, EntityKind kind, double number) {
 
 INLINE void *entity_of(Simulation *sim, EntityKind kind, const Expr *operand) {
     Entity *entity = sim->bound[operand->binding];
-    if (operand->binding && likely(entity)) return entity;
+    if (likely(entity && operand->binding)) return entity;
     return operand->binding || operand->name ? select_entity(sim, kind, operand)
                                              : entity_at(sim, kind, number_of(sim, operand));
 }
