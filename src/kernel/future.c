@@ -58,10 +58,10 @@ static Transaction *heap_remove(Future *future, int hole) {
 static Transaction *merge(Transaction *left, Transaction *right, const Transaction *end) {
     Transaction *merged = NULL, **link = &merged;
     while (left != end && right != end) {
-        Transaction **earlier = right->due < left->due ? &right : &left;
-        *link = *earlier;
-        link = &(*earlier)->next;
-        *earlier = *link;
+        Transaction **sooner = right->due < left->due ? &right : &left;
+        *link = *sooner;
+        link = &(*sooner)->next;
+        *sooner = *link;
     }
     *link = left == end ? right : left;
     return merged;
@@ -81,10 +81,10 @@ Transaction *future_sort(Transaction *list, Transaction *end) {
     Transaction *second = list->next;
     if (second->next != end) return merge_runs(&list, end, 64);
     bool swap = second->due < list->due;
-    Transaction *earlier = swap ? second : list, *later = swap ? list : second;
-    earlier->next = later;
+    Transaction *sooner = swap ? second : list, *later = swap ? list : second;
+    sooner->next = later;
     later->next = end;
-    return earlier;
+    return sooner;
 }
 
 static uint64_t tick_after(const Future *future, double time) {
@@ -97,7 +97,7 @@ void future_gather(Simulation *sim) {
     if (due == INFINITY) return; /* which a sum of huge delays can be */
     /* An empty wheel has to keep up with the clock by itself. */
     if (future->near == &future->never && tick_after(future, due) > future->cursor)
-        future_set_cursor(future, tick_after(future, due));
+        future->cursor = tick_after(future, due);
     while (future->heap_due == due) {
         Transaction *x = heap_remove(future, 1);
         x->next = future->near;
@@ -113,9 +113,8 @@ void future_remove(Simulation *sim, Transaction *x) {
         heap_remove(future, x->heap_index);
         return;
     }
-    double ticks = x->due * future->scale;
-    bool on_wheel = ticks >= future->near_end && ticks < future->wheel_end;
-    uint64_t bucket = on_wheel ? (uint64_t)ticks & future->mask : 0;
+    uint64_t tick = tick_of(future, x->due), bucket = tick & future->mask;
+    bool on_wheel = future->mask && tick - future->cursor <= future->mask;
     Transaction **link = on_wheel ? &future->buckets[bucket] : &future->near;
     while (*link != x) link = &(*link)->next;
     *link = x->next;
@@ -164,7 +163,7 @@ void future_clear(Simulation *sim) {
     future->heap_due = INFINITY;
     future->added = future->removed;
     future->elapsed += sim->clock;
-    future_set_cursor(future, 1);
+    future->cursor = 1;
 }
 
 static void rebuild(Simulation *sim, double scale, uint64_t buckets) {
@@ -179,7 +178,7 @@ static void rebuild(Simulation *sim, double scale, uint64_t buckets) {
     Transaction *pile = drain(future);
     future->scale = scale;
     future->mask = buckets - 1;
-    future_set_cursor(future, tick_after(future, sim->clock));
+    future->cursor = tick_after(future, sim->clock);
     for (Transaction *next; pile; pile = next) {
         next = pile->next;
         future_place(sim, pile, pile->due);

@@ -23,20 +23,33 @@ void future_clear(Simulation *sim);
 /* Fits the wheel to the number and pace of events. */
 void future_tune(Simulation *sim);
 
+/* Times are never negative, so their bits sort as they do, and integers compare sooner. */
+INLINE bool earlier(double time, double other) {
+    int64_t bits, other_bits;
+    __builtin_memcpy(&bits, &time, sizeof bits);
+    __builtin_memcpy(&other_bits, &other, sizeof other_bits);
+    return bits < other_bits;
+}
+
+INLINE uint64_t tick_of(const Future *future, double time) {
+    double ticks = time * future->scale;
+    return (uint64_t)(int64_t)(ticks < 0x1p62 ? ticks : 0x1p62);
+}
+
 INLINE void future_place(Simulation *sim, Transaction *x, double due) {
     Future *future = &sim->future;
-    double ticks = due * future->scale;
-    if (ticks < future->near_end) {
+    uint64_t tick = future->mask ? tick_of(future, due) : 0;
+    if (tick < future->cursor) {
         Transaction **link = &future->near;
-        for (int steps = 0; (*link)->due < due; link = &(*link)->next) {
+        for (int steps = 0; earlier((*link)->due, due); link = &(*link)->next) {
             if (likely(++steps < LONGEST_NEAR_WALK)) continue;
             future_heap_add(sim, x);
             return;
         }
         x->next = *link;
         *link = x;
-    } else if (likely(ticks < future->wheel_end)) {
-        uint64_t bucket = (uint64_t)(int64_t)ticks & future->mask;
+    } else if (likely(tick - future->cursor <= future->mask)) {
+        uint64_t bucket = tick & future->mask;
         x->next = future->buckets[bucket];
         future->buckets[bucket] = x;
         future->occupied[bucket / 64] |= (uint64_t)1 << bucket % 64;
@@ -51,12 +64,6 @@ INLINE void future_add(Simulation *sim, Transaction *x, double due) {
     x->scheduled = sim->future.added++;
     x->whereabouts = IN_FUTURE;
     future_place(sim, x, due);
-}
-
-INLINE void future_set_cursor(Future *future, uint64_t tick) {
-    future->cursor = tick;
-    future->near_end = (double)(int64_t)tick;
-    future->wheel_end = (double)(int64_t)(tick + future->mask + 1);
 }
 
 /* Makes the first occupied bucket the near list, which must be empty. The wheel must not be. */
@@ -74,7 +81,7 @@ INLINE Transaction *future_turn_wheel(Future *future) {
     future->buckets[bucket] = &future->never;
     future->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
     future->on_wheel--;
-    future_set_cursor(future, tick + 1);
+    future->cursor = tick + 1;
     if (unlikely(list->next != &future->never)) {
         for (Transaction *x = list->next; x != &future->never; x = x->next) future->on_wheel--;
         list = future_sort(list, &future->never);
@@ -88,7 +95,7 @@ INLINE Transaction *future_first(Simulation *sim) {
     Future *future = &sim->future;
     Transaction *first = future->near;
     if (first == &future->never && likely(future->on_wheel)) first = future_turn_wheel(future);
-    if (likely(first->due < future->heap_due)) return first;
+    if (likely(earlier(first->due, future->heap_due))) return first;
     future_gather(sim);
     return future->near;
 }

@@ -101,7 +101,12 @@ INLINE void burn_fuel(Simulation *sim) {
 INLINE Transaction *advance_to(Simulation *sim, Transaction *first) {
     sim->clock = first->due;
     future_take_first(&sim->future, first);
-    return unlikely(first->next->due == first->due) ? break_tie(sim, first) : first;
+    if (first->next == &sim->future.never) {
+        /* Knowing the next event early lets the processor find its block while this one runs. */
+        if (sim->future.on_wheel) future_turn_wheel(&sim->future);
+        return first;
+    }
+    return likely(earlier(first->due, first->next->due)) ? first : break_tie(sim, first);
 }
 
 /* NULL if the engine must return. */
@@ -112,7 +117,7 @@ INLINE Transaction *next_to_move(Simulation *sim) {
         x = chain_pop(sim, &sim->traffic.current);
     } else {
         x = future_first(sim);
-        x = unlikely(x->due > sim->horizon) ? cross_horizon(sim) : advance_to(sim, x);
+        x = unlikely(earlier(sim->horizon, x->due)) ? cross_horizon(sim) : advance_to(sim, x);
     }
     return sim->moving = sim->subject = x;
 }

@@ -11,7 +11,7 @@
 typedef struct {
     Transaction *near;          /* ends with `never` */
     double scale;               /* ticks in a unit of time; 0 without a wheel */
-    double near_end, wheel_end; /* in ticks */
+    
     double heap_due;            /* of the heap's first, or infinity */
     uint64_t added, removed;
     uint64_t cursor, mask; /* the first tick on the wheel; its size less 1 */

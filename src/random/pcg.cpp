@@ -11,9 +11,22 @@ static pcg_extras::pcg128_t join(const uint64_t *words) {
 
 void pcg_seed(Pcg *pcg, const uint64_t key[4]) { new (pcg->storage) pcg64(join(key), join(key + 2)); }
 
-void pcg_fill(Pcg *pcg, uint64_t *words, size_t count) {
-    pcg64 *stored = reinterpret_cast<pcg64 *>(pcg->storage);
-    pcg64 engine = *stored; // a local copy stays in registers
-    for (size_t i = 0; i < count; i++) words[i] = engine();
-    *stored = engine;
+static pcg64 &engine_of(Pcg *pcg) { return *reinterpret_cast<pcg64 *>(pcg->storage); }
+
+uint64_t pcg_word(Pcg *pcg) { return engine_of(pcg)(); }
+
+void pcg_fill_units(Pcg *__restrict pcg, double batch[STREAM_BATCH]) {
+    pcg64 &engine = engine_of(pcg);
+    for (unsigned i = 0; i < STREAM_BATCH; i++) batch[i] = unit(engine());
+}
+
+uint32_t pcg_fill_layers(Pcg *__restrict pcg, const double edge[LAYERS + 1], uint64_t words[STREAM_BATCH], double batch[STREAM_BATCH]) {
+    pcg64 &engine = engine_of(pcg);
+    uint32_t outside = 0;
+    for (unsigned i = 0; i < STREAM_BATCH; i++) {
+        const uint64_t word = words[i] = engine();
+        const double x = batch[i] = unit(word) * edge[word % LAYERS];
+        if (__builtin_expect(x >= edge[word % LAYERS + 1], 0)) outside |= 1U << i;
+    }
+    return outside;
 }

@@ -32,23 +32,7 @@ void stream_seed(Pcg *pcg, const StreamKey *key) {
     pcg_seed(pcg, words);
 }
 
-/* The top 52 bits, as the midpoint of their cell. */
-static inline double unit(uint64_t word) {
-    uint64_t bits = word >> 12 | 0x3ff0000000000000;
-    double from_one;
-    memcpy(&from_one, &bits, sizeof from_one);
-    return from_one - (1 - 0x1p-53);
-}
-
-static uint64_t next_word(Pcg *pcg) {
-    uint64_t word;
-    pcg_fill(pcg, &word, 1);
-    return word;
-}
-
 /* Marsaglia and Tsang (2000), with the layer and the abscissa taken from separate bits. */
-enum { LAYERS = 1024 };
-
 typedef struct {
     double edge[LAYERS + 1], height[LAYERS + 1];
 } Ziggurat;
@@ -79,46 +63,37 @@ static void build_layers(void) {
 
 static double beyond(Pcg *pcg, bool normal, double start) {
     for (;;) {
-        double excess = -log(unit(next_word(pcg)));
+        double excess = -log(unit(pcg_word(pcg)));
         if (!normal) return start + excess;
         excess /= start;
-        if (-2 * log(unit(next_word(pcg))) > excess * excess) return start + excess;
+        if (-2 * log(unit(pcg_word(pcg))) > excess * excess) return start + excess;
     }
 }
 
 /* Finishes a draw whose first point fell outside its layer's core. */
 static double outside_core(Pcg *pcg, const Ziggurat *layers, bool normal, uint64_t word) {
-    for (;; word = next_word(pcg)) {
+    for (;; word = pcg_word(pcg)) {
         unsigned layer = word % LAYERS;
         double x = unit(word) * layers->edge[layer];
         if (x < layers->edge[layer + 1]) return x;
         if (layer == 0) return beyond(pcg, normal, layers->edge[1]);
         double low = layers->height[layer], high = layers->height[layer + 1];
-        if (low + (high - low) * unit(next_word(pcg)) < density(normal, x)) return x;
-    }
-}
-
-static inline void climb(Pcg *pcg, const Ziggurat *layers, bool normal, const uint64_t *words,
-                         double *batch) {
-    for (int i = 0; i < STREAM_BATCH; i++) {
-        unsigned layer = words[i] % LAYERS;
-        double x = unit(words[i]) * layers->edge[layer];
-        if (__builtin_expect(x >= layers->edge[layer + 1], 0))
-            x = outside_core(pcg, layers, normal, words[i]);
-        batch[i] = normal ? x * (1 - (int)(words[i] / LAYERS % 2 * 2)) : x;
+        if (low + (high - low) * unit(pcg_word(pcg)) < density(normal, x)) return x;
     }
 }
 
 void stream_fill(Pcg *pcg, Variate variate, double batch[STREAM_BATCH]) {
-    uint64_t words[STREAM_BATCH];
-    pcg_fill(pcg, words, STREAM_BATCH);
     if (variate == VARIATE_UNIFORM) {
-        for (int i = 0; i < STREAM_BATCH; i++) batch[i] = unit(words[i]);
+        pcg_fill_units(pcg, batch);
         return;
     }
     pthread_once(&layers_built, build_layers);
-    if (variate == VARIATE_NORMAL)
-        climb(pcg, &normal_layers, true, words, batch);
-    else
-        climb(pcg, &exponential_layers, false, words, batch);
+    bool normal = variate == VARIATE_NORMAL;
+    const Ziggurat *layers = normal ? &normal_layers : &exponential_layers;
+    uint64_t words[STREAM_BATCH];
+    for (uint32_t outside = pcg_fill_layers(pcg, layers->edge, words, batch); outside; outside &= outside - 1) {
+        int i = __builtin_ctz(outside);
+        batch[i] = outside_core(pcg, layers, normal, words[i]);
+    }
+    for (int i = 0; normal && i < STREAM_BATCH; i++) batch[i] *= 1 - (int)(words[i] / LAYERS % 2 * 2);
 }

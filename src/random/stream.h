@@ -10,8 +10,7 @@ typedef enum {
     VARIATE_COUNT
 } Variate;
 
-/* Part of the numerics: another size gives other numbers. */
-enum { STREAM_BATCH = 32 };
+
 
 typedef struct {
     uint64_t seed, replication, generator, multiplier, site;
