@@ -23,6 +23,7 @@ void pcg_fill_units(Pcg *__restrict pcg, double batch[STREAM_BATCH]) {
 uint32_t pcg_fill_layers(Pcg *__restrict pcg, const double edge[LAYERS + 1], uint64_t words[STREAM_BATCH], double batch[STREAM_BATCH]) {
     pcg64 &engine = engine_of(pcg);
     uint32_t outside = 0;
+#pragma GCC unroll 8
     for (unsigned i = 0; i < STREAM_BATCH; i++) {
         const uint64_t word = words[i] = engine();
         const double x = batch[i] = unit(word) * edge[word % LAYERS];
