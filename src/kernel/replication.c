@@ -51,7 +51,6 @@ static void allocate_tables(Simulation *sim) {
     sim->bound =
         heap_reserve(sim, heap, (void *)sim->bound, (size_t)model->binding_count + 1, sizeof(Entity *));
     sim->streams = heap_reserve(sim, heap, sim->streams, (size_t)model->site_count, sizeof(Stream));
-    
 }
 
 static void forget_last_run(Simulation *sim) {

@@ -65,7 +65,8 @@ INLINE void note_read(Simulation *sim, Roster *retry) {
 }
 
 INLINE void enter_block(Simulation *sim, Transaction *x, int number) {
-    if ((USES(RETRY) || USES(BLOCK_STATE) || USES(TRACE)) && unlikely(x->duties)) perform_duties(sim, x, number);
+    if ((USES(RETRY) || USES(BLOCK_STATE) || USES(TRACE)) && unlikely(x->duties))
+        perform_duties(sim, x, number);
     x->current = number;
     sim->blocks[number].entries++;
 }
@@ -73,7 +74,8 @@ INLINE void enter_block(Simulation *sim, Transaction *x, int number) {
 INLINE void admit(Simulation *sim, Transaction *x, const Block *block) { enter_block(sim, x, block->number); }
 
 /* Refuses a transaction that waits on a delay or pending chain, unless it is only trying the block. */
-INLINE int refuse_onto(Simulation *sim, Transaction *x, const Block *block, Entity *entity, Chain *chain, double key) {
+INLINE int refuse_onto(Simulation *sim, Transaction *x, const Block *block, Entity *entity, Chain *chain,
+                       double key) {
     if (USES(RETRY) && unlikely(x->duties & DUTY_TRIAL)) {
         watch(sim, &entity->retry);
         return refuse_until_change(sim, x);

@@ -9,10 +9,10 @@
 
 /* See future.h. */
 typedef struct {
-    Transaction *near;          /* ends with `never` */
-    double scale;               /* ticks in a unit of time; 0 without a wheel */
-    
-    double heap_due;            /* of the heap's first, or infinity */
+    Transaction *near; /* ends with `never` */
+    double scale;      /* ticks in a unit of time; 0 without a wheel */
+
+    double heap_due; /* of the heap's first, or infinity */
     uint64_t added, removed;
     uint64_t cursor, mask; /* the first tick on the wheel; its size less 1 */
     uint64_t on_wheel;
@@ -122,7 +122,7 @@ struct Simulation {
     Transaction *moving;
     Transaction *subject; /* whose attributes SNAs read: usually the moving one */
     Entity **bound;       /* by Expr.binding; entry 0 stays NULL */
-    
+
     Stream *streams; /* by site */
     NameState *names;
     Value *locals;

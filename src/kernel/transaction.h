@@ -42,10 +42,10 @@ struct Transaction {
     bool delayed; /* the delay indicator */
     bool retries; /* blocked in TRANSFER BOTH or ALL, whose entry is already counted */
 
-    int64_t number, assembly; /* `number` is 0 once it is dead */
-    Transaction *previous;    /* on its chain, unless it is the head */
-    double key;               /* on an ordered chain, larger goes first */
-    int64_t demand;           /* on a storage's delay chain */
+    int64_t number, assembly;   /* `number` is 0 once it is dead */
+    Transaction *previous;      /* on its chain, unless it is the head */
+    double key;                 /* on an ordered chain, larger goes first */
+    int64_t demand;             /* on a storage's delay chain */
     int refused_by, resumes_at; /* on a delay or pending chain: that block, and the one after it */
     struct Stamp *far_stamps;
     int priority;

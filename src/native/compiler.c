@@ -9,10 +9,22 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Contraction would change bits. Vectorising pairs of stores slows the loads that follow them. */
+/* Contraction would change bits. Vectorising pairs of stores slows the loads that follow them. Among few
+ * blocks, comparisons find the next sooner than a table of jumps. */
 static const char *const flags[] = {
-    "-std=c11", "-O2",   "-ffp-contract=off", "-fno-math-errno",     "-fno-tree-vectorize",  "-w",
-    "-pipe",    "-fPIC", "-shared",           "-fvisibility=hidden", "-fno-stack-protector", "-s",
+    "-std=c11",
+    "-O2",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-tree-vectorize",
+    "-w",
+    "-pipe",
+    "-fPIC",
+    "-shared",
+    "-fvisibility=hidden",
+    "-fno-stack-protector",
+    "-s",
+    "--param=case-values-threshold=48",
 };
 
 GPtrArray *compiler_command(void) {

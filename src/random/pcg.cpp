@@ -20,7 +20,8 @@ void pcg_fill_units(Pcg *__restrict pcg, double batch[STREAM_BATCH]) {
     for (unsigned i = 0; i < STREAM_BATCH; i++) batch[i] = unit(engine());
 }
 
-uint32_t pcg_fill_layers(Pcg *__restrict pcg, const double edge[LAYERS + 1], uint64_t words[STREAM_BATCH], double batch[STREAM_BATCH]) {
+uint32_t pcg_fill_layers(Pcg *__restrict pcg, const double edge[LAYERS + 1], uint64_t words[STREAM_BATCH],
+                         double batch[STREAM_BATCH]) {
     pcg64 &engine = engine_of(pcg);
     uint32_t outside = 0;
 #pragma GCC unroll 8

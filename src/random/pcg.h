@@ -28,12 +28,14 @@ static inline double unit(uint64_t word) {
     return from_one - (1 - __DBL_EPSILON__ / 2);
 }
 
-/* These convert each word while the next is being made, where the generator alone would leave the CPU idle. */
+/* These convert each word while the next is being made, where the generator alone would leave the CPU idle.
+ */
 void pcg_fill_units(Pcg *pcg, double batch[STREAM_BATCH]);
 
 /* Scales each unit by the edge of the layer that its word's low bits pick. Returns a bit for each that
  * does not fall short of the next layer's edge. */
-uint32_t pcg_fill_layers(Pcg *pcg, const double edge[LAYERS + 1], uint64_t words[STREAM_BATCH], double batch[STREAM_BATCH]);
+uint32_t pcg_fill_layers(Pcg *pcg, const double edge[LAYERS + 1], uint64_t words[STREAM_BATCH],
+                         double batch[STREAM_BATCH]);
 
 #ifdef __cplusplus
 }

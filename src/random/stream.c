@@ -91,7 +91,8 @@ void stream_fill(Pcg *pcg, Variate variate, double batch[STREAM_BATCH]) {
     bool normal = variate == VARIATE_NORMAL;
     const Ziggurat *layers = normal ? &normal_layers : &exponential_layers;
     uint64_t words[STREAM_BATCH];
-    for (uint32_t outside = pcg_fill_layers(pcg, layers->edge, words, batch); outside; outside &= outside - 1) {
+    for (uint32_t outside = pcg_fill_layers(pcg, layers->edge, words, batch); outside;
+         outside &= outside - 1) {
         int i = __builtin_ctz(outside);
         batch[i] = outside_core(pcg, layers, normal, words[i]);
     }

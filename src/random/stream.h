@@ -10,8 +10,6 @@ typedef enum {
     VARIATE_COUNT
 } Variate;
 
-
-
 typedef struct {
     uint64_t seed, replication, generator, multiplier, site;
 } StreamKey;

@@ -22,7 +22,8 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
     return block->next;
 }
 
-/* First fit with skip; the area must be up to date. A demand of 0 waits only during an outage, so LEAVE need not look at a full storage.
+/* First fit with skip; the area must be up to date. A demand of 0 waits only during an outage, so LEAVE need
+ * not look at a full storage.
  */
 INLINE void fill_storage(Simulation *sim, Storage *storage, int64_t least_room) {
     for (Transaction *x; (x = storage->delay.head);) {

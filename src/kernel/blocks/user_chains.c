@@ -29,7 +29,8 @@ void link_in_order(Simulation *sim, Transaction *x, UserChain *chain, const Expr
     }
     Transaction *member = chain->members.head;
     while (member && sign * number_for(sim, member, order) >= key) member = member->next;
-    chain_insert_after(sim, &chain->members, member ? chain_before(&chain->members, member) : chain->members.tail, x);
+    chain_insert_after(sim, &chain->members,
+                       member ? chain_before(&chain->members, member) : chain->members.tail, x);
 }
 
 static bool member_matches(Simulation *sim, const Block *block, Transaction *member, double reference) {

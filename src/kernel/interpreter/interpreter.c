@@ -2,7 +2,7 @@
 #include "kernel/interpreter/loop.h"
 
 int run_unlisted_block(Simulation *sim, Transaction *x, int self) {
-    static int (*const functions[BLOCK_TYPE_COUNT])(Simulation *sim, Transaction *x, const Block *block) = {
+    static int (*const functions[BLOCK_TYPE_COUNT])(Simulation * sim, Transaction * x, const Block *block) = {
 #define X(type, verb, function, operators, operands, flags) function,
         BLOCKS(X)
 #undef X
