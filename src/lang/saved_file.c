@@ -101,9 +101,9 @@ static void obey(Reader *reader, const char *word, int number) {
 }
 
 /* The next byte, or 0 at the end. */
-static char peek(const Reader *reader) { return reader->at < reader->end ? *reader->at : '\0'; }
+static char peek(const Reader *reader) { return *(reader->at < reader->end ? reader->at : ""); }
 
-static char take(Reader *reader) { return reader->at < reader->end ? *reader->at++ : '\0'; }
+static char take(Reader *reader) { return *(reader->at < reader->end ? reader->at++ : ""); }
 
 /* letters ["-"] [digits] [" "] */
 static void read_control_word(Reader *reader) {

@@ -39,20 +39,22 @@ static char *plain_text(const char *bytes, size_t size, GError **error) {
                       : "its encoding cannot be told; save it as UTF-8");
 }
 
+/* The first is a CR LF that was converted twice, and the last three are word processors'. */
+static size_t line_end_length(const char *text) {
+    static const char *const ends[] = {"\r\r\n", "\r\n", "\r", "\v", "\u2028", "\u2029"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+        if (*text == *ends[i] && !strncmp(text, ends[i], strlen(ends[i]))) return strlen(ends[i]);
+    return 0;
+}
+
 /* Drops a byte order mark and makes every line end LF. */
 static char *tidy(char *text) {
     static const char mark[] = "\uFEFF";
     char *to = text;
     for (const char *from = text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0); *from; from++) {
-        /* Word processors end lines with a vertical tab or with Unicode's separators. */
-        bool is_separator = !strncmp(from, "\u2028", 3) || !strncmp(from, "\u2029", 3);
-        if (*from != '\r') {
-            *to++ = is_separator || *from == '\v' ? '\n' : *from;
-            from += is_separator ? 2 : 0;
-            continue;
-        }
-        /* A CR LF that was converted twice is still one line end. */
-        if (from[1] != '\n' && !(from[1] == '\r' && from[2] == '\n')) *to++ = '\n';
+        size_t end = line_end_length(from);
+        *to++ = *(end ? "\n" : from);
+        from += end ? end - 1 : 0;
     }
     *to = '\0';
     return text;

@@ -33,10 +33,9 @@ typedef struct {
 /* One row of BLOCKS or COMMANDS. */
 typedef struct Signature {
     const VerbInfo *info;
-    bool is_block;
     int type; /* a BlockType or a CommandType */
+    bool is_block, takes_condition, needs_operator;
     KeywordSet operators;
-    bool takes_condition, needs_operator;
     Role roles[MOST_OPERANDS];
     int role_count;
     const struct Signature *next; /* of the same verb */

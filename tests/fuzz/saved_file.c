@@ -13,9 +13,10 @@ static void decode(const void *bytes, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const uint8_t header[3258] = {0xD3, 0x07};
     decode(data, size);
-    g_autofree uint8_t *file = g_malloc(sizeof header + size);
+    uint8_t *file = g_malloc(sizeof header + size);
     memcpy(file, header, sizeof header);
     memcpy(file + sizeof header, data, size);
     decode(file, sizeof header + size);
+    g_free(file);
     return 0;
 }

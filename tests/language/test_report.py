@@ -16,7 +16,7 @@ def test_wide_values_keep_a_blank(gpssmc):
     name = "A_NAME_THAT_IS_WIDER_THAN_EVERY_COLUMN"
     lines = f"{name} QUEUE {name},1234567890\nADVANCE 1e12\nSAVEVALUE {name},-1e15"
     report = report_of(gpssmc, ONE_TRANSACTION.format(lines))
-    assert section(report, "QUEUE    ")[0][:6] == [name, "1234567890", "1234567890", "1234567890", "0", "1234567890.000"]
+    assert section(report, "QUEUE    ")[0][:6] == [name, *["1234567890"] * 3, "0", "1234567890.000"]
     assert section(report, "SAVEVALUE     ") == [[name, "0", "-1000000000000000.000"]]
 
 

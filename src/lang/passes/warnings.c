@@ -68,7 +68,7 @@ static int64_t identity(const Expr *expr) {
 static void warn_of_unpaired(Translation *t, BlockType taking, BlockType giving, BlockType also_giving,
                              const char *effect) {
     g_autoptr(GHashTable) given = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autofree int64_t *identities = g_new0(int64_t, block_count(t) + 1);
+    int64_t *identities = allocate(t, ((size_t)block_count(t) + 1) * sizeof *identities);
     for (int number = 1; number <= block_count(t); number++) {
         const Block *block = nth_block(t, number);
         if (block->type != giving && block->type != also_giving) continue;

@@ -63,11 +63,12 @@ static bool is_word_character(gunichar character) {
     return character < 0x80 ? g_ascii_isalnum(character) || character == '_' : g_unichar_isalnum(character);
 }
 
-/* The Latin capital that a Cyrillic or Greek letter looks like, or 0. */
-static char latin_twin(gunichar character) {
+/* The Latin capital that a letter is or, in Cyrillic or Greek, looks like; otherwise ?. */
+static char latin_capital(gunichar character) {
+    if (character < 0x80) return g_ascii_toupper((char)character);
     static const char foreign[] = "АВСЕНІЈКМОРЅТХУΑΒΕΗΙΚΜΝΟΡΤΧΥΖ", latin[] = "ABCEHIJKMOPSTXYABEHIKMNOPTXYZ";
     const char *found = g_utf8_strchr(foreign, -1, g_unichar_toupper(character));
-    return found ? latin[g_utf8_pointer_to_offset(foreign, found)] : '\0';
+    return *(found ? latin + g_utf8_pointer_to_offset(foreign, found) : "?");
 }
 
 static void spoil_foreign_word(Translation *t, Token *token, gunichar letter, const char *twin) {
@@ -93,8 +94,7 @@ static void scan_word(Scanner *scanner, Token *token) {
             foreign = character;
             token->place = scanner->place;
         }
-        char letter = character < 0x80 ? g_ascii_toupper((char)character) : latin_twin(character);
-        if (length < MOST_NAME_LENGTH) text[length] = letter ? letter : '?';
+        if (length < MOST_NAME_LENGTH) text[length] = latin_capital(character);
     }
     text[MIN(length, MOST_NAME_LENGTH)] = '\0';
     token->kind = TOKEN_WORD;

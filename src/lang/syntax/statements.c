@@ -11,14 +11,14 @@ static bool starts_procedure(const Token *token) {
 }
 
 static const char *why_not_included(const Parser *p, const char *real_path) {
+    Translation *t = p->t;
     int depth = 0;
     for (const Parser *open = p; open; open = open->includer, depth++)
         if (!g_strcmp0(open->real_path, real_path)) return "it would include itself";
-    if (depth > MOST_INCLUDE_DEPTH)
-        return phrase(p->t, "files may be nested only %d deep", MOST_INCLUDE_DEPTH);
-    if (++p->t->include_count > MOST_INCLUDES || p->t->text_size > MOST_FILE_MIB << 20)
-        return phrase(p->t, "a model may include at most %d files and %d MiB", MOST_INCLUDES, MOST_FILE_MIB);
-    return sandbox_refuses_reading(p->t->sandbox, real_path);
+    if (depth > MOST_INCLUDE_DEPTH) return phrase(t, "files may be nested only %d deep", MOST_INCLUDE_DEPTH);
+    if (++t->include_count > MOST_INCLUDES || t->text_size > MOST_FILE_MIB << 20)
+        return phrase(t, "a model may include at most %d files and %d MiB", MOST_INCLUDES, MOST_FILE_MIB);
+    return sandbox_refuses_reading(t->sandbox, real_path);
 }
 
 /* The path as the user would give it, for messages. */
