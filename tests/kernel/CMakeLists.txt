@@ -1,0 +1,11 @@
+gpssmc_unit_test(test_future test_future.c)
+gpssmc_unit_test(test_chain test_chain.c)
+gpssmc_unit_test(test_map test_map.c)
+gpssmc_unit_test(test_allocation_failure test_allocation_failure.c)
+target_link_options(test_allocation_failure PRIVATE LINKER:--wrap=realloc,--wrap=arena_take)
+target_compile_definitions(test_allocation_failure PRIVATE MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models")
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+foreach(script ${scripts})
+    gpssmc_python_test(${script})
+endforeach()

@@ -1,0 +1,25 @@
+/* A cmocka fixture: a Simulation with no model, as an owner of memory for the kernel's containers. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "kernel/state.h"
+
+static int bare_simulation_new(void **state) {
+    Simulation *sim = *state = simulation_new(NULL);
+    if (sim) sim->settings = run_settings_default();
+    return sim ? 0 : -1;
+}
+
+static int bare_simulation_free(void **state) {
+    simulation_free(*state);
+    return 0;
+}
+
+#define BARE_SIMULATION_TEST(test) \
+    cmocka_unit_test_setup_teardown(test, bare_simulation_new, bare_simulation_free)
