@@ -110,8 +110,9 @@ typedef struct {
     Entity entity;
     Definition argument;
     const FunctionPoints *points;
-    double *x;     /* room to evaluate the x values, if they are not fixed */
-    void *aliases; /* GPSS World's sampling table, once built */
+    double *x;              /* room to evaluate the x values, if they are not fixed */
+    struct Stream *sampled; /* a stream whose batch holds results, not uniforms; see functions.c */
+    void *aliases;          /* GPSS World's sampling table, once built */
 } Function;
 
 typedef struct {

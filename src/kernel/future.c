@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "kernel/pool.h"
+
 enum {
     FEWEST_FOR_WHEEL = 6,
     FEWEST_BUCKETS = 1 << 10,
@@ -87,6 +89,21 @@ Transaction *future_sort(Transaction *list, Transaction *end) {
     return sooner;
 }
 
+/* Runs a word or two of the bitmap ahead of the cursor: first the transactions, then what they point to. */
+void future_prefetch(Future *future) {
+    uint64_t word = future->cursor / 64, word_mask = future->mask / 64;
+    if (word == future->prefetched) return;
+    future->prefetched = word;
+    for (uint64_t ahead = 1; ahead <= 2; ahead++) {
+        uint64_t index = (word + ahead) & word_mask;
+        for (uint64_t bits = future->occupied[index]; bits; bits &= bits - 1) {
+            const Transaction *x = future->buckets[64 * index + (uint64_t)__builtin_ctzll(bits)];
+            __builtin_prefetch(ahead == 2 ? x : x->next);
+            __builtin_prefetch(ahead == 2 ? (const void *)&x->number : x->cells);
+        }
+    }
+}
+
 static uint64_t tick_after(const Future *future, double time) {
     return (uint64_t)fmin(time * future->scale, most_ticks) + 1;
 }
@@ -124,43 +141,19 @@ void future_remove(Simulation *sim, Transaction *x) {
         future->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
 }
 
-static Transaction *push_all(Transaction *list, const Transaction *end, Transaction *pile) {
-    for (Transaction *next; list != end; list = next) {
-        next = list->next;
-        list->next = pile;
-        pile = list;
-    }
-    return pile;
-}
-
-/* Empties the three structures into one list, which ends with NULL. */
-static Transaction *drain(Future *future) {
-    Transaction *pile = push_all(future->near, &future->never, NULL);
-    for (uint64_t word = 0; future->on_wheel && word <= future->mask / 64; word++) {
-        for (uint64_t *bits = &future->occupied[word]; *bits; *bits &= *bits - 1) {
-            Transaction **bucket = &future->buckets[64 * word + (uint64_t)__builtin_ctzll(*bits)];
-            pile = push_all(*bucket, &future->never, pile);
-            *bucket = &future->never;
-        }
-    }
-    for (; future->heap_count; future->heap_count--) {
-        Transaction *x = future->heap[future->heap_count].transaction;
-        x->heap_index = 0;
-        x->next = pile;
-        pile = x;
-    }
+static void empty(Future *future) {
+    for (uint64_t word = 0; future->on_wheel && word <= future->mask / 64; word++)
+        for (uint64_t *bits = &future->occupied[word]; *bits; *bits &= *bits - 1)
+            future->buckets[64 * word + (uint64_t)__builtin_ctzll(*bits)] = &future->never;
     future->near = &future->never;
     future->on_wheel = 0;
-    future->heap_due = INFINITY;
-    return pile;
+    future->heap_count = 0;
+    future->heap_due = future->never.due = INFINITY;
 }
 
 void future_clear(Simulation *sim) {
     Future *future = &sim->future;
-    future->never.due = INFINITY;
-    if (future->near) drain(future);
-    future->near = &future->never;
-    future->heap_due = INFINITY;
+    empty(future);
     future->added = future->removed;
     future->elapsed += sim->clock;
     future->cursor = 1;
@@ -175,13 +168,16 @@ static void rebuild(Simulation *sim, double scale, uint64_t buckets) {
         for (uint64_t i = future->mask ? future->mask + 1 : 0; i < buckets; i++)
             future->buckets[i] = &future->never;
     }
-    Transaction *pile = drain(future);
+    empty(future);
     future->scale = scale;
     future->mask = buckets - 1;
     future->cursor = tick_after(future, sim->clock);
-    for (Transaction *next; pile; pile = next) {
-        next = pile->next;
-        future_place(sim, pile, pile->due);
+    /* Reading the pool in order is far quicker than following the lists. */
+    for (size_t i = 0; i < sim->traffic.fresh; i++) {
+        Transaction *x = pool_at(sim, i);
+        if (x->whereabouts != IN_FUTURE) continue;
+        x->heap_index = 0;
+        future_place(sim, x, x->due);
     }
 }
 
@@ -192,8 +188,9 @@ void future_tune(Simulation *sim) {
     uint64_t count = future->added - future->removed;
     uint64_t instants = future->removed - future->tied - future->tuned_instants;
     double elapsed = future->elapsed + sim->clock - future->tuned_elapsed;
-    /* A rebuild touches every event, so wait until that many have come or gone. */
-    if (instants < LEAST_SAMPLE || (instants < count / 4 && count < 2 * future->tuned_count)) return;
+    /* A rebuild reads every transaction, so wait until about that many events have come or gone. */
+    uint64_t traffic = instants + (count > 2 * future->tuned_count ? count : 0);
+    if (instants < LEAST_SAMPLE || traffic < sim->traffic.fresh / 4) return;
     future->tuned_instants += instants;
     future->tuned_elapsed += elapsed;
     future->tuned_count = count;
@@ -203,7 +200,7 @@ void future_tune(Simulation *sim) {
     }
     /* By Little's law an event waits for about `count` others; the wheel spans eight times that. */
     uint64_t buckets = FEWEST_BUCKETS;
-    while (buckets < 16 * count || (buckets < 128 * count && buckets < SPARSE_BUCKETS)) buckets *= 2;
+    while (buckets < 8 * count || (buckets < 128 * count && buckets < SPARSE_BUCKETS)) buckets *= 2;
     double ticks_between = fmin(16, (double)buckets / 8 / (double)count);
     double scale = fmin(ticks_between * (double)instants / elapsed, most_ticks / 4 / (sim->clock + elapsed));
     if (far_apart(scale, future->scale, 2) || far_apart((double)buckets, (double)future->mask + 1, 3))

@@ -11,11 +11,15 @@
 
 #include "kernel/state.h"
 
-enum { LONGEST_NEAR_WALK = 12 };
+enum {
+    LONGEST_NEAR_WALK = 12,
+    OUT_OF_CACHE = 1 << 18, /* a wheel this large has more transactions than a core's cache holds */
+};
 
 void SHARED(future_heap_add)(Simulation *sim, Transaction *x);
 /* Refills an empty near list, and moves to it what the heap has that is due no later than its head. */
 void SHARED(future_gather)(Simulation *sim);
+void SHARED(future_prefetch)(Future *future);
 Transaction *SHARED(future_sort)(Transaction *list, Transaction *end);
 
 void future_remove(Simulation *sim, Transaction *x);
@@ -82,6 +86,7 @@ INLINE Transaction *future_turn_wheel(Future *future) {
     future->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
     future->on_wheel--;
     future->cursor = tick + 1;
+    if (unlikely(future->mask >= OUT_OF_CACHE)) future_prefetch(future);
     if (unlikely(list->next != &future->never)) {
         for (Transaction *x = list->next; x != &future->never; x = x->next) future->on_wheel--;
         list = future_sort(list, &future->never);

@@ -1,9 +1,10 @@
 #include "kernel/map.h"
 
-enum { FIRST_CAPACITY = 8 };
+enum { FIRST_CAPACITY = 32, LARGEST_SPARSE = 2048 };
 
 void map_add(Simulation *sim, Arena *arena, Map *map, uint64_t key, void *value) {
-    if (2 * map->count >= map->mask) {
+    /* A probe past the first is a mispredicted branch, so a map that fits the cache is kept sparse. */
+    if ((map->mask < LARGEST_SPARSE ? 6 : 2) * map->count >= map->mask) {
         uint32_t old_capacity = map->slots ? map->mask + 1 : 0;
         uint32_t capacity = old_capacity ? 2 * old_capacity : FIRST_CAPACITY;
         Map grown = {arena_take(sim, arena, capacity * sizeof(MapSlot)), map->count, capacity - 1};

@@ -3,6 +3,7 @@
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "kernel/state.h"
 
@@ -18,7 +19,15 @@ typedef struct Allocation {
     alignas(max_align_t) char bytes[];
 } Allocation;
 
-enum { FIRST_SLAB = 1 << 14, LARGEST_SLAB = 1 << 22 };
+enum { FIRST_SLAB = 1 << 14, LARGEST_SLAB = 1 << 24, LARGEST_PAGE = 1 << 21 };
+
+/* A million transactions are reached at random, and small pages would miss the TLB each time. */
+static void ask_for_huge_pages(char *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory % LARGEST_PAGE;
+    (void)madvise(memory + skipped, (size - skipped) / LARGEST_PAGE * LARGEST_PAGE, MADV_HUGEPAGE);
+#endif
+}
 
 static void *reallocate(Simulation *sim, void *memory, size_t old_size, size_t header, size_t size) {
     size_t limit = sim->settings.limits.memory;
@@ -28,6 +37,7 @@ static void *reallocate(Simulation *sim, void *memory, size_t old_size, size_t h
     void *moved = realloc(memory, header + size);
     if (!moved) stop(sim, "out of memory, with %zu MiB in use", sim->bytes_held >> 20);
     sim->bytes_held += size - old_size;
+    if (size >= 2 * (size_t)LARGEST_PAGE) ask_for_huge_pages(moved, size);
     return moved;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     double heap_due; /* of the heap's first, or infinity */
     uint64_t added, removed;
     uint64_t cursor, mask; /* the first tick on the wheel; its size less 1 */
-    uint64_t on_wheel;
+    uint64_t on_wheel, prefetched;
     Transaction **buckets;
     uint64_t *occupied;
     struct HeapEntry *heap; /* from index 1 */

@@ -43,14 +43,14 @@ static int wait_in(Simulation *sim, Transaction *x, const Block *block, Gatherin
 }
 
 /* A preempted transaction stays in its block until it is restored. */
-static void let_go(Simulation *sim, Gathering *gathering, int64_t count) {
-    for (; count > 0; count--) {
+static void let_go(Simulation *sim, Gathering *gathering, bool all) {
+    do {
         Transaction *x = chain_pop(sim, &gathering->waiting);
         if (is_preempted(x))
             x->whereabouts = HELD_BACK;
         else
             make_ready(sim, x);
-    }
+    } while (all && gathering->waiting.head);
     end_if_empty(sim, gathering);
 }
 
@@ -74,7 +74,7 @@ static int arrive(Simulation *sim, Transaction *x, const Block *block, bool merg
         destroy_transaction(sim, x);
     else
         wait_in(sim, x, block, gathering);
-    if (--gathering->awaited == 0) let_go(sim, gathering, chain_length(&gathering->waiting));
+    if (--gathering->awaited == 0) let_go(sim, gathering, true);
     return REST;
 }
 
@@ -88,7 +88,7 @@ int run_match(Simulation *sim, Transaction *x, const Block *block) {
     if (sim->model->blocks[conjugate].type != BLOCK_MATCH) stop(sim, "block %d is not a MATCH", conjugate);
     Gathering *gathering = find(sim, conjugate, x);
     if (gathering) {
-        let_go(sim, gathering, 1);
+        let_go(sim, gathering, false);
         return pass(x, block);
     }
     gathering = find(sim, block->number, x);

@@ -5,7 +5,7 @@
 #include "kernel/expressions/evaluate.h"
 #include "kernel/level.h"
 
-Value SHARED(function_value)(Simulation *sim, Function *function);
+Value SHARED(compute_function)(Simulation *sim, Function *function);
 /* Whether block `number` holds another member of the transaction's assembly set. */
 bool SHARED(holds_relative)(Simulation *sim, int number, const Transaction *x);
 
@@ -19,6 +19,17 @@ INLINE Value count_value(int64_t count) { return integer_value((double)count); }
 
 INLINE Value area_over(const Simulation *sim, const Level *level, double denominator) {
     return real_value(ratio_or_zero(level_area(level, sim->clock), denominator));
+}
+
+/* A batch of results holds the values of a continuous function, and the points of a discrete one. */
+INLINE Value function_value(Simulation *sim, Function *function) {
+    Stream *stream = function->sampled;
+    if (!stream || unlikely(!stream->left)) return compute_function(sim, function);
+    const FunctionPoints *points = function->points;
+    double result = stream->batch[--stream->left];
+    Value value = points->type == 'C' ? real_value(result) : points->y[(int)result]->value;
+    note_draw(sim, function->argument.expr->site, value.number - points->mean, 1);
+    return value;
 }
 
 INLINE Value variable_value(Simulation *sim, const Variable *variable, bool boolean) {
@@ -131,7 +142,8 @@ INLINE Value *matrix_cell(Simulation *sim, Matrix *matrix, const Expr *const *in
              matrix->dimensions);
     size_t offset = 0;
 #pragma GCC unroll 6
-    for (int i = 0; i < count && i < MOST_DIMENSIONS; i++) {
+    for (int i = 0; i < MOST_DIMENSIONS; i++) {
+        if (i == count) break;
         double index = number_of(sim, indices[i]);
         if (unlikely(!(index >= 1 && index < matrix->sizes[i] + 1.0)))
             stop(sim, "index %d of matrix %s is %.15g, outside 1 to %d", i + 1,

@@ -6,7 +6,7 @@
  */
 static int first_not_below(const double *x, int count, double argument) {
     int first = 0;
-    for (int half; (half = count / 2) > 0; count -= half) first += x[first + half - 1] < argument ? half : 0;
+    for (int half; (half = count / 2) > 0; count -= half) first += half & -(x[first + half - 1] < argument);
     return first;
 }
 
@@ -58,6 +58,16 @@ static Value look_up(Simulation *sim, const FunctionPoints *points, const double
     return evaluate(sim, points->y[first_not_below(x, points->count, argument)]);
 }
 
+/* Searches for a whole batch overlap each other, where a single one would hold up the transaction. */
+static void look_up_batch(Function *function, Stream *stream) {
+    const FunctionPoints *points = function->points;
+    for (int i = 0; i < stream->left; i++)
+        stream->batch[i] = points->type == 'C'
+                               ? interpolate(points, stream->batch[i]).number
+                               : first_not_below(points->fixed_x, points->count, stream->batch[i]);
+    function->sampled = stream;
+}
+
 /* By inversion, so that scenarios that share random numbers get similar values. */
 static Value sample(Simulation *sim, Function *function) {
     const FunctionPoints *points = function->points;
@@ -67,8 +77,11 @@ static Value sample(Simulation *sim, Function *function) {
     if (unlikely(sim->settings.gpss_world_random)) return sample_as_gpss_world(sim, function, x, generator);
     double u = draw_at(sim, random->site, generator, VARIATE_UNIFORM, 0);
     Value value = look_up(sim, points, x, u);
-    note_draw(sim, random->site, points->fixed_x && points->fixed_y ? value.number - points->mean : u - 0.5,
-              1);
+    bool is_fixed = points->fixed_x && points->fixed_y;
+    note_draw(sim, random->site, is_fixed ? value.number - points->mean : u - 0.5, 1);
+    bool owns_stream =
+        random->arguments[0]->op == OP_CONSTANT && random->site >= SITE_COMMANDS + VARIATE_COUNT;
+    if (is_fixed && owns_stream) look_up_batch(function, &sim->streams[random->site]);
     return value;
 }
 
@@ -84,7 +97,7 @@ static Value compute(Simulation *sim, Function *function) {
     return evaluate(sim, points->y[(int)argument - 1]);
 }
 
-Value function_value(Simulation *sim, Function *function) {
+Value compute_function(Simulation *sim, Function *function) {
     int height = function->argument.height;
     enter_call(sim, height);
     Value value = compute(sim, function);

@@ -83,6 +83,7 @@ void define_function(Simulation *sim, const Command *command) {
     Heap *heap = &sim->replication.heap;
     heap_free(sim, heap, function->aliases);
     function->aliases = NULL;
+    function->sampled = NULL;
     function->argument = command->definition;
     function->points = command->points;
     if (!command->points->fixed_x)
