@@ -6,8 +6,6 @@
 /* Each thread has a console, so its share is well below the model's. */
 enum { MOST_CONSOLE_MIB = 128 };
 
-static const char typed_path[] = "DoCommand";
-
 struct Console {
     const Model *model;
     Translation *t;    /* NULL until there is something to translate */
@@ -35,12 +33,15 @@ void console_rewind(Console *console) {
 }
 
 static const char *first_fault(Translation *t) {
-    for (unsigned i = 0; i < t->diagnostics->len; i++) {
-        const Diagnostic *fault = t->diagnostics->pdata[i];
+    for (unsigned i = 0; i < t->complaints->len; i++) {
+        const Complaint *fault = &g_array_index(t->complaints, Complaint, i);
         if (fault->severity != SEVERITY_ERROR) continue;
-        const char *place = fault->path && strcmp(fault->path, typed_path) != 0
-                                ? phrase(t, "%s:%d: ", fault->path, fault->line)
-                                : "";
+        /* Source 0 is the typed text itself. */
+        const char *place =
+            fault->place.file > 0
+                ? phrase(t, "%s:%d: ", g_array_index(t->sources, Source, fault->place.file).path,
+                         fault->place.line)
+                : "";
         return phrase(t, "%s%s%s%s", place, fault->message, fault->hint ? "; " : "",
                       fault->hint ? fault->hint : "");
     }
@@ -48,7 +49,7 @@ static const char *first_fault(Translation *t) {
 }
 
 static Typed translate(Translation *t, const char *text) {
-    parse_source(t, typed_path, text);
+    parse_source(t, "DoCommand", text);
     for (unsigned i = 0; i < t->commands->len; i++) {
         resolve_command(t, command_at(t, i));
         check_command(t, command_at(t, i));
@@ -59,9 +60,9 @@ static Typed translate(Translation *t, const char *text) {
         typed.count = (int)t->commands->len;
         typed.commands = keep_copy(t, t->commands->data, t->commands->len * sizeof(Command));
     }
-    GArray *spent[] = {t->commands, t->sources, t->mentions, t->roots};
+    GArray *spent[] = {t->commands, t->sources, t->mentions, t->roots, t->complaints};
     for (size_t i = 0; i < G_N_ELEMENTS(spent); i++) g_array_set_size(spent[i], 0);
-    g_ptr_array_set_size(t->diagnostics, 0);
+
     t->counts[SEVERITY_WARNING] = t->counts[SEVERITY_ERROR] = t->include_count = 0;
     t->is_abandoned = t->is_partial = false;
     t->text_size = 0;

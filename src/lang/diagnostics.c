@@ -18,27 +18,31 @@ static void diagnostic_free(void *data) {
 
 GPtrArray *diagnostics_new(void) { return g_ptr_array_new_with_free_func(diagnostic_free); }
 
-static char *line_of(const char *text, int line) {
-    for (; text && line > 1; line--) {
+const char *lines_after(const char *text, int count) {
+    for (; text && count > 0; count--) {
         text = strchr(text, '\n');
         if (text) text++;
     }
-    if (!text || line != 1) return NULL;
-    const char *end = memchr(text, '\n', strnlen(text, LONGEST_EXCERPT));
-    size_t length = end ? (size_t)(end - text) : strnlen(text, LONGEST_EXCERPT);
-    return length < LONGEST_EXCERPT ? g_strndup(text, length) : NULL;
+    return text;
+}
+
+char *excerpt_of(const char *line) {
+    size_t most = line ? strnlen(line, LONGEST_EXCERPT) : 0;
+    const char *end = line ? memchr(line, '\n', most) : NULL;
+    return end || most < LONGEST_EXCERPT ? g_strndup(line, end ? (size_t)(end - line) : most) : NULL;
 }
 
 void diagnostics_add(GPtrArray *diagnostics, Severity severity, const Source *source, Place place,
                      const char *message, const char *hint) {
     Diagnostic *diagnostic = g_new(Diagnostic, 1);
-    *diagnostic = (Diagnostic){.severity = severity,
-                               .path = source ? g_strdup(source->path) : NULL,
-                               .line = place.line,
-                               .column = place.column,
-                               .message = g_strdup(message),
-                               .hint = g_strdup(hint),
-                               .excerpt = source ? line_of(source->text, place.line) : NULL};
+    *diagnostic = (Diagnostic){
+        .severity = severity,
+        .path = source ? g_strdup(source->path) : NULL,
+        .line = place.line,
+        .column = place.column,
+        .message = g_strdup(message),
+        .hint = g_strdup(hint),
+        .excerpt = source && place.line ? excerpt_of(lines_after(source->text, place.line - 1)) : NULL};
     g_ptr_array_add(diagnostics, diagnostic);
 }
 

@@ -23,5 +23,10 @@ GPtrArray *diagnostics_new(void);
 void diagnostics_add(GPtrArray *diagnostics, Severity severity, const Source *source, Place place,
                      const char *message, const char *hint);
 
+/* For adding many diagnostics in one walk through a text: where a later line starts, and a copy of that line
+ * for Diagnostic.excerpt. Each gives NULL for NULL. */
+const char *lines_after(const char *text, int count);
+char *excerpt_of(const char *line);
+
 /* "file:line:column: error: message", the line, and a caret with the hint. Free with g_free. */
 char *diagnostic_format(const Diagnostic *diagnostic);

@@ -110,13 +110,30 @@ static void run_passes(Translation *t) {
     warn_of_delays(t);
 }
 
-/* By file, line and column. Those with no file come last. */
-static int by_place(const void *left, const void *right, void *model_path) {
-    const Diagnostic *a = *(Diagnostic *const *)left, *b = *(Diagnostic *const *)right;
-    if (!a->path || !b->path) return !a->path - !b->path;
-    int files = g_str_equal(b->path, model_path) - g_str_equal(a->path, model_path);
-    if (!files) files = strcmp(a->path, b->path);
-    return files ? files : a->line != b->line ? a->line - b->line : a->column - b->column;
+/* Those in no file come last. */
+static int by_place(const void *left, const void *right) {
+    Place a = ((const Complaint *)left)->place, b = ((const Complaint *)right)->place;
+    if (a.file != b.file) return (unsigned)a.file < (unsigned)b.file ? -1 : 1;
+    return a.line != b.line ? a.line - b.line : a.column - b.column;
+}
+
+/* In order, so that each text is walked once. */
+static void list_complaints(const Translation *t, GPtrArray *diagnostics) {
+    g_array_sort(t->complaints, by_place);
+    Place walked = NOWHERE;
+    const char *line = NULL;
+    for (unsigned i = 0; i < t->complaints->len; i++) {
+        const Complaint *complaint = &g_array_index(t->complaints, Complaint, i);
+        Place place = complaint->place;
+        const Source *source = place.file < 0 ? NULL : &g_array_index(t->sources, Source, place.file);
+        diagnostics_add(diagnostics, complaint->severity, source ? &(Source){source->path, NULL} : NULL,
+                        place, complaint->message, complaint->hint);
+        if (!source || !place.line) continue;
+        line = place.file == walked.file ? lines_after(line, place.line - walked.line)
+                                         : lines_after(source->text, place.line - 1);
+        walked = place;
+        ((Diagnostic *)diagnostics->pdata[diagnostics->len - 1])->excerpt = excerpt_of(line);
+    }
 }
 
 Model *translate_text(const char *path, const char *text, const TranslateRequest *request,
@@ -127,9 +144,7 @@ Model *translate_text(const char *path, const char *text, const TranslateRequest
     parse_source(t, path, text);
     if (!t->is_abandoned) run_passes(t);
     t->request = NULL;
-    g_ptr_array_sort_with_data(t->diagnostics, by_place, (char *)path);
-    g_ptr_array_extend_and_steal(diagnostics, t->diagnostics);
-    t->diagnostics = diagnostics_new();
+    list_complaints(t, diagnostics);
     if (is_sound(t)) return &t->model;
     translation_free(t);
     return NULL;

@@ -2,6 +2,8 @@
 
 #include <stdalign.h>
 
+#include "random/stream.h"
+
 enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 1 << 20 };
 
 /* A list whose first `unused` entries are zero. */
@@ -11,15 +13,18 @@ static GArray *list_new(Translation *t, size_t element_size, unsigned unused) {
     return g_array_set_size(list, unused);
 }
 
+/* g_str_hash gives whole families of names one value, such as those that trade 1R for 21. */
+static unsigned hash_text(const void *text) { return (unsigned)text_digest(text); }
+
 Translation *translation_new(const Translation *parent) {
     Translation *t = g_new0(Translation, 1);
     t->parent = parent;
     t->sandbox = parent ? parent->sandbox : NULL;
     t->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     t->chunks = g_ptr_array_new_with_free_func(g_free);
-    t->diagnostics = diagnostics_new();
-    t->symbols = g_hash_table_new(g_str_hash, g_str_equal);
-    t->site_counts = g_hash_table_new(g_str_hash, g_str_equal);
+    t->complaints = list_new(t, sizeof(Complaint), 0);
+    t->symbols = g_hash_table_new(hash_text, g_str_equal);
+    t->site_counts = g_hash_table_new(hash_text, g_str_equal);
     t->numbered_bindings = g_hash_table_new(g_int64_hash, g_int64_equal);
     t->named = list_new(t, sizeof(Symbol *), 0);
     t->blocks = list_new(t, sizeof(Block), 1);
@@ -44,7 +49,7 @@ void translation_free(Translation *t) {
     g_hash_table_unref(t->symbols);
     g_hash_table_unref(t->site_counts);
     g_hash_table_unref(t->numbered_bindings);
-    g_ptr_array_unref(t->diagnostics);
+
     g_ptr_array_unref(t->lists);
     g_ptr_array_unref(t->chunks);
     g_free(t);
@@ -81,15 +86,14 @@ void complain(Translation *t, Severity severity, Place place, const char *hint, 
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (t->option || place.file < 0)
-        diagnostics_add(t->diagnostics, severity, NULL, (Place){0},
-                        t->option ? phrase(t, "%s: %s", t->option, message) : message, hint);
-    else
-        diagnostics_add(t->diagnostics, severity, &g_array_index(t->sources, Source, place.file), place,
-                        message, hint);
+    Complaint complaint = {severity, t->option ? NOWHERE : place,
+                           phrase(t, "%s%s%s", t->option ? t->option : "", t->option ? ": " : "", message),
+                           hint};
+    g_array_append_val(t->complaints, complaint);
     if (++t->counts[severity] < MOST_DIAGNOSTICS) return;
-    diagnostics_add(t->diagnostics, severity, NULL, (Place){0},
-                    phrase(t, "only the first %d are listed", MOST_DIAGNOSTICS), NULL);
+    complaint =
+        (Complaint){severity, NOWHERE, phrase(t, "only the first %d are listed", MOST_DIAGNOSTICS), NULL};
+    g_array_append_val(t->complaints, complaint);
     t->is_abandoned = severity == SEVERITY_ERROR;
 }
 

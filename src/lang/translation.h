@@ -57,6 +57,13 @@ typedef struct {
     bool is_quantity; /* its value is computed with, not just passed on */
 } Mention;
 
+/* A diagnostic before its line is looked up. */
+typedef struct {
+    Severity severity;
+    Place place; /* in no file if `file` is negative */
+    const char *message, *hint;
+} Complaint;
+
 typedef struct Translation {
     Model model;
     const struct Translation *parent; /* the model's, in a console */
@@ -74,7 +81,7 @@ typedef struct Translation {
     int include_count;
     size_t text_size;
 
-    GPtrArray *diagnostics;
+    GArray *complaints;
     const char *option; /* if set, it is at fault rather than a line */
     int counts[2];      /* by Severity */
     bool is_partial;    /* some text could not be read, so a missing definition proves nothing */
@@ -87,6 +94,9 @@ typedef struct Translation {
 
 Translation *translation_new(const Translation *parent);
 void translation_free(Translation *t);
+
+/* The place of what stands in no file. */
+#define NOWHERE ((Place){.file = -1})
 
 /* Zeroed memory, and a formatted text, that last as long as the translation. */
 void *allocate(Translation *t, size_t size);

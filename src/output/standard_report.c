@@ -8,6 +8,7 @@
 #include "kernel/expressions/attributes.h"
 #include "kernel/expressions/strings.h"
 #include "lang/console.h"
+#include "random/distributions.h"
 
 typedef struct {
     GString *text;
@@ -62,6 +63,13 @@ static void print_value(Report *report, int width, Value value) {
 
 static bool is_zero(Value value) { return value.type <= VALUE_REAL && value.number == 0; }
 
+static void print_unknown_samplers(Report *report) {
+    for (int i = 0; i < DISTRIBUTION_COUNT; i++)
+        if (report->sim->model->distributions >> i & 1 && !(distribution_info[i].flags & DISTRIBUTION_KNOWN))
+            PRINT(report, "%11sGPSS World's sampler for %s is not fully known, so the digits may differ.\n\n",
+                  "", distribution_info[i].name);
+}
+
 static void print_heading(Report *report, int ordinal) {
     const Simulation *sim = report->sim;
     g_autofree char *name = g_path_get_basename(sim->model->outline.sources[0].path);
@@ -71,6 +79,7 @@ static void print_heading(Report *report, int ordinal) {
     /* In place of the date, so that a replication always prints the same text. */
     PRINT(report, "%19sgpssmc, seed %" PRIu64 ", replication %" PRIu64 "\n\n", "", sim->settings.seed,
           sim->replication_number);
+    if (sim->settings.gpss_world_random) print_unknown_samplers(report);
     PRINT(report, "           START TIME           END TIME  BLOCKS  FACILITIES  STORAGES\n");
     PRINT(report, "%21.3f %18.3f %5d %8u %10u\n", sim->reset_time, sim->clock, sim->model->block_count,
           report->entities[KIND_FACILITY]->len, report->entities[KIND_STORAGE]->len);

@@ -30,3 +30,10 @@ def test_each_start_has_a_numbered_report(gpssmc):
     report = report_of(gpssmc, "GENERATE 5\nTERMINATE 1\nSTART 1\nSTART 1,NP\nRESET\nSTART 2\n")
     assert "model.1.1" in report and "model.1.2" in report and "model.1.3" not in report
     assert section(report, "START TIME")[0][:2] == ["10.000", "20.000"]
+
+
+def test_unknown_sampler_is_named(gpssmc):
+    model = ONE_TRANSACTION.format("ADVANCE (Weibull(1,0,1,2)+Exponential(1,0,1))")
+    report = report_of(gpssmc, model, "--rng", "gpss-world")
+    assert "sampler for WEIBULL" in report and "EXPONENTIAL" not in report
+    assert "sampler" not in report_of(gpssmc, model)

@@ -4,16 +4,14 @@
 #include "lang/passes/passes.h"
 #include "lang/syntax/parser.h"
 
-static const Place nowhere = {-1, 0, 0};
-
 /* A setting keeps the type of the constant that it replaces, since TRANSFER reads 1 and 1.0 differently. */
 static SettingRange range_like(const Expr *replaced) {
     return is_number(replaced) && replaced->value.type == VALUE_REAL ? SETTING_REAL : SETTING_ANY;
 }
 
 static const Expr *replace(Translation *t, const Expr **slot, int index, SettingRange range) {
-    if (*slot && (*slot)->op == OP_SETTING) error_at(t, nowhere, NULL, "it is set twice");
-    Node *node = node_new(t, OP_SETTING, *slot ? node_of(*slot)->place : nowhere, NULL, 0);
+    if (*slot && (*slot)->op == OP_SETTING) error_at(t, NOWHERE, NULL, "it is set twice");
+    Node *node = node_new(t, OP_SETTING, *slot ? node_of(*slot)->place : NOWHERE, NULL, 0);
     node->expr.index = index;
     ((SettingRange *)t->model.setting_ranges)[index] = range;
     return *slot = &node->expr;
@@ -23,7 +21,7 @@ static void set_operand(Translation *t, const Symbol *label, const char *letter,
     if (!label->label) {
         Guess guess = {.written = label->text};
         offer_names(t, &guess, KIND_BLOCK);
-        error_at(t, nowhere, did_you_mean(t, &guess), "no block is labelled %s", label->text);
+        error_at(t, NOWHERE, did_you_mean(t, &guess), "no block is labelled %s", label->text);
         return;
     }
     Block *block = nth_block(t, label->label);
@@ -31,7 +29,7 @@ static void set_operand(Translation *t, const Symbol *label, const char *letter,
     const Role *role =
         position >= A && position <= H && !letter[1] ? &block_signature(block->type)->roles[position] : NULL;
     if (!role || (role->type != ROLE_NUMBER && role->type != ROLE_VALUE)) {
-        error_at(t, nowhere, NULL, "this %s has no operand %s that is a quantity",
+        error_at(t, NOWHERE, NULL, "this %s has no operand %s that is a quantity",
                  block_info[block->type].verb, letter);
         return;
     }
@@ -55,7 +53,7 @@ static Command *only_command(Translation *t, CommandType type, const Expr *selec
         if (command->type != type || (type == COMMAND_INITIAL && target->op != OP_SAVEVALUE)) continue;
         if (!is_same_selector(selector, command->label ? command->label : target->arguments[0])) continue;
         if (found) {
-            error_at(t, nowhere, "keep one of them", "the model defines it twice, on lines %d and %d",
+            error_at(t, NOWHERE, "keep one of them", "the model defines it twice, on lines %d and %d",
                      found->place.line, command->place.line);
             break;
         }
@@ -99,15 +97,15 @@ static void set_savevalue(Translation *t, const Expr *savevalue, int index) {
 
 static void set_named_savevalue(Translation *t, Symbol *symbol, int index) {
     if (has_kind(symbol->selected, KIND_SAVEVALUE)) {
-        const Expr *selector = selecting(&name_new(t, symbol, nowhere)->expr, KIND_SAVEVALUE);
-        Node *savevalue = node_new(t, OP_SAVEVALUE, nowhere, &selector, 1);
+        const Expr *selector = selecting(&name_new(t, symbol, NOWHERE)->expr, KIND_SAVEVALUE);
+        Node *savevalue = node_new(t, OP_SAVEVALUE, NOWHERE, &selector, 1);
         savevalue->expr.index = SNA_X;
         set_savevalue(t, &savevalue->expr, index);
         return;
     }
     Guess guess = {.written = symbol->text};
     offer_names(t, &guess, KIND_SAVEVALUE);
-    error_at(t, nowhere, did_you_mean(t, &guess), "the model has no savevalue named %s", symbol->text);
+    error_at(t, NOWHERE, did_you_mean(t, &guess), "the model has no savevalue named %s", symbol->text);
 }
 
 static void refuse_name(Translation *t, const Symbol *symbol) {
@@ -118,7 +116,7 @@ static void refuse_name(Translation *t, const Symbol *symbol) {
                            ? phrase(t, "did you mean X$%s?", symbol->text)
                        : symbol->label ? phrase(t, "name an operand, as in %s.A", symbol->text)
                                        : did_you_mean(t, &guess);
-    error_at(t, nowhere, hint, "the model has no EQU or STORAGE named %s", symbol->text);
+    error_at(t, NOWHERE, hint, "the model has no EQU or STORAGE named %s", symbol->text);
 }
 
 /* An EQU of a storage's name only numbers it, so the capacity is what is meant. */
@@ -144,7 +142,7 @@ static void apply_setting(Translation *t, const char *name, int index) {
     else if (g_str_has_prefix(text, "X$"))
         set_named_savevalue(t, symbol_for(t, text + 2), index);
     else if (symbol->is_attribute && symbol->attribute == SNA_X)
-        set_savevalue(t, word_term(&p, &(Token){.symbol = symbol, .place = nowhere}), index);
+        set_savevalue(t, word_term(&p, &(Token){.symbol = symbol, .place = NOWHERE}), index);
     else
         set_name(t, symbol, index);
 }
@@ -179,7 +177,7 @@ static void check_entities(Translation *t, const Expr *expr, const unsigned *sel
     if (has_kind(kinds, node->selects) || may_be_computed) return;
     Guess guess = {.written = node->symbol->text};
     offer_names(t, &guess, node->selects);
-    error_at(t, nowhere, did_you_mean(t, &guess), "the model has no %s named %s",
+    error_at(t, NOWHERE, did_you_mean(t, &guess), "the model has no %s named %s",
              kind_info[node->selects].noun, guess.written);
 }
 
@@ -193,13 +191,13 @@ static void add_ratio(Translation *t, const char *text, const unsigned *selected
     const Expr *expr = parse_expression(&p);
     if (p.token.kind != TOKEN_END) fail_unexpected(&p, "an operator");
     if (expr->op != OP_DIVIDE)
-        fail(&p, nowhere, "put a sum in parentheses, as in N$Lost/(N$Lost+N$Done)",
+        fail(&p, NOWHERE, "put a sum in parentheses, as in N$Lost/(N$Lost+N$Done)",
              "it must be one expression divided by another");
     if (find_transaction_attribute(expr))
-        fail(&p, nowhere, NULL, "it is read at the end of a run, when no transaction is active");
+        fail(&p, NOWHERE, NULL, "it is read at the end of a run, when no transaction is active");
     for (unsigned i = 0; i < t->ratios->len; i++)
         if (g_array_index(t->ratios, Ratio, i).name == ratio.name)
-            fail(&p, nowhere, NULL, "two ratios have this name");
+            fail(&p, NOWHERE, NULL, "two ratios have this name");
     if (has_failed(&p)) return;
     ratio.numerator = expr->arguments[0];
     ratio.denominator = expr->arguments[1];

@@ -173,6 +173,7 @@ static void add_command(Parser *p, const Token *label, const Operands *read, Pla
         next_line(p);
     }
     if (is_kept) g_array_append_val(p->t->commands, command);
+    p->t->size += sizeof command;
 }
 
 static bool starts_report(const Token *first) {
