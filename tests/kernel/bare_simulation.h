@@ -1,4 +1,4 @@
-/* A cmocka fixture: a Simulation with no model, as an owner of memory for the kernel's containers. */
+/* A cmocka fixture: a Simulation of an empty model, as an owner of memory for the kernel's containers. */
 #pragma once
 
 #include <setjmp.h>
@@ -11,7 +11,8 @@
 #include "kernel/state.h"
 
 static int bare_simulation_new(void **state) {
-    Simulation *sim = *state = simulation_new(NULL);
+    static const Model empty;
+    Simulation *sim = *state = simulation_new(&empty);
     if (sim) sim->settings = run_settings_default();
     return sim ? 0 : -1;
 }
