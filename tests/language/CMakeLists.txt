@@ -1,5 +1,5 @@
 gpssmc_unit_test(test_model test_model.c)
-gpssmc_unit_test(test_data_files test_data_files.c)
+gpssmc_unit_test(test_sandbox test_sandbox.c)
 foreach(subject diagnostics files limits report settings translation warnings)
     gpssmc_python_test(test_${subject}.py)
 endforeach()

@@ -259,6 +259,17 @@ static const Expr *in_role(Parser *p, Operands *result, const Written *written, 
     return selecting(expr, is_gated ? attribute_kind(result->attribute) : role->selects);
 }
 
+/* Nobody pads an operand with zeros, so 10,000 or 1,05 was meant as one number. */
+static void warn_of_split_number(Parser *p, const Written *before, const Written *written) {
+    const char *digits = written->first.start;
+    if (!is_number(before->expr) || !is_number(written->expr) || digits[0] != '0' ||
+        !g_ascii_isdigit(digits[1]))
+        return;
+    warn_at(p->t, written->first.place,
+            "write a number with no separator of thousands, and a point for a decimal comma",
+            "this is read as an operand of its own, not as part of the number before it");
+}
+
 Operands parse_operands(Parser *p, const Signature *verb, Place place) {
     Operands result = {.signature = verb};
     if (verb->roles[A].type == ROLE_EXPRESSION) {
@@ -275,5 +286,7 @@ Operands parse_operands(Parser *p, const Signature *verb, Place place) {
     if (misfit < MOST_WRITTEN) fail_for_misfit(p, result.signature, &list, misfit, place);
     for (int i = 0; i < list.count && !has_failed(p); i++)
         if (list.at[i].end) result.operands[i] = in_role(p, &result, &list.at[i], i);
+    for (int i = B; i < list.count && !has_failed(p); i++)
+        warn_of_split_number(p, &list.at[i - 1], &list.at[i]);
     return result;
 }
