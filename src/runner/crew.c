@@ -1,5 +1,6 @@
 #include "runner/crew.h"
 
+#include <math.h>
 #include <omp.h>
 #include <string.h>
 
@@ -9,6 +10,8 @@
 
 /* A piece that has taken this long gives its other tasks back, for idle threads to take. */
 static const double OVERDUE_SECONDS = 0.05;
+/* On a busy machine a team takes milliseconds to start and end, so the caller first tries alone. */
+static const double SOLO_SECONDS = 0.002;
 
 typedef struct {
     const Crew *crew;
@@ -22,7 +25,7 @@ typedef struct {
     RunSettings run;
     double *values;
     Range rest; /* of the piece, from the task being run */
-    double started, next_attendance;
+    double started, next_attendance, pauses_at;
 } Worker;
 
 RunSettings run_settings_at(const Settings *settings, int point, double *values) {
@@ -67,7 +70,7 @@ static bool carry_on(void *context) {
     }
     if (worker->attend && now >= worker->next_attendance) call_attend(worker, false);
     follow_engine(worker);
-    return worker->rest.from < board->limit && !worker->recorder.is_too_wide;
+    return worker->rest.from < board->limit && now < worker->pauses_at && !worker->recorder.is_too_wide;
 }
 
 static void on_report(void *context, const Record *record) {
@@ -152,39 +155,60 @@ static void run_piece(Worker *worker, Range piece) {
         if (worker->rest.from < worker->rest.to && !carry_on(worker)) break;
     }
     ledger_advance(parcel->ledger, worker->rest.from);
-    if (kept->len > 0)
-        parcel_add_packet(parcel, worker->recorder.catalog, g_bytes_new(kept->data, kept->len));
+    if (parcel->halt == HALT_NONE) board_offer(worker->board, worker->rest);
+    if (kept->len > 0) parcel_add_packet(parcel, worker->recorder.catalog, g_bytes_new(kept->data, kept->len));
     board_deliver(worker->board, parcel, seconds_now() - worker->started);
 }
 
-static void work(const Crew *crew, Board *board, Attend *attend, void *context) {
-    g_auto(PlainLocale) locale = plain_locale();
-    g_autofree double *values = g_new(double, crew->settings->factors->len);
-    g_autoptr(GHashTable) warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+static Worker worker_new(const Crew *crew, Board *board) {
     Worker worker = {.crew = crew,
-                     .warned = warned,
                      .board = board,
-                     .attend = attend,
-                     .context = context,
                      .sim = simulation_new(crew->model),
-                     .recorder =
-                         recorder_new(model_outline(crew->model)->conducts, crew->settings->max_columns),
-                     .run = run_settings_at(crew->settings, 0, values),
-                     .values = values};
+                     .warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .recorder = recorder_new(model_outline(crew->model)->conducts, crew->settings->max_columns),
+                     .values = g_new(double, crew->settings->factors->len),
+                     .pauses_at = INFINITY};
+    worker.run = run_settings_at(crew->settings, 0, worker.values);
     worker.run.files = crew->files;
     worker.run.warmup = crew->pass.warmup;
     worker.run.probe_interval = crew->pass.probe_interval;
-    if (attend) call_attend(&worker, true);
-    while (!board->is_closed) {
-        Range piece = board_take(board, attend ? crew->pulse : 60, attend != NULL);
-        if (piece.from < piece.to) run_piece(&worker, piece);
-        if (attend) call_attend(&worker, true);
+    return worker;
+}
+
+static void worker_clear(Worker *worker) {
+    recorder_clear(&worker->recorder);
+    simulation_free(worker->sim);
+    g_hash_table_unref(worker->warned);
+    g_free(worker->values);
+}
+
+static void work(Worker *worker) {
+    while (!worker->board->is_closed && seconds_now() < worker->pauses_at) {
+        Range piece = board_take(worker->board, worker->attend ? worker->crew->pulse : 60, worker->attend != NULL);
+        if (piece.from < piece.to) run_piece(worker, piece);
+        if (worker->attend) call_attend(worker, true);
     }
-    recorder_clear(&worker.recorder);
-    if (worker.sim) simulation_free(worker.sim);
+}
+
+static void help(const Crew *crew, Board *board) {
+    g_auto(PlainLocale) locale = plain_locale();
+    Worker worker = worker_new(crew, board);
+    work(&worker);
+    worker_clear(&worker);
 }
 
 void crew_work(const Crew *crew, Board *board, Attend *attend, void *context) {
+    Worker first = worker_new(crew, board);
+    first.attend = attend;
+    first.context = context;
+    if (crew->threads > 1) first.pauses_at = seconds_now() + SOLO_SECONDS;
+    call_attend(&first, true);
+    work(&first);
+    first.pauses_at = INFINITY;
+    if (!board->is_closed) {
 #pragma omp parallel num_threads(crew->threads)
-    work(crew, board, omp_get_thread_num() == 0 ? attend : NULL, context);
+        if (omp_get_thread_num() == 0) work(&first);
+        else help(crew, board);
+    }
+    worker_clear(&first);
 }

@@ -28,6 +28,12 @@ Handle hdf_access_properties(void) {
     return access;
 }
 
+Handle hdf_transfer_properties(void) {
+    Handle transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5Pset_buffer(transfer, 1 << 14, NULL, NULL);
+    return transfer;
+}
+
 Handle hdf_text_type(void) {
     Handle type = H5Tcopy(H5T_C_S1);
     H5Tset_size(type, H5T_VARIABLE);

@@ -32,6 +32,9 @@ typedef struct {
 
 Handle hdf_access_properties(void);
 
+/* For text. By default each conversion clears two buffers of 1 MiB, which takes most of a small file's time. */
+Handle hdf_transfer_properties(void);
+
 /* Variable-length UTF-8. */
 Handle hdf_text_type(void);
 

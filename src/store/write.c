@@ -14,7 +14,7 @@ static const char *const axis_names[AXES] = {"scenario", "replication", "entity"
 typedef struct {
     const Result *result;
     const Summary *summary;
-    Handle file, text_type, group_properties, dataset_properties;
+    Handle file, text_type, group_properties, dataset_properties, transfer;
     GArray *sheets;
     int fault; /* errno at the first failure, or 0 */
 } Writer;
@@ -70,7 +70,7 @@ static Handle new_dataset(Writer *writer, Handle group, const char *name, Handle
     g_auto(Handle) space = space_of(extent);
     Handle dataset = checked(
         writer, H5Dcreate2(group, name, type, space, H5P_DEFAULT, writer->dataset_properties, H5P_DEFAULT));
-    if (values) checked(writer, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    if (values) checked(writer, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, writer->transfer, values));
     return dataset;
 }
 
@@ -268,8 +268,8 @@ bool store_write(const char *path, const char *shown_path, const Result *result,
     g_auto(Session) session = session_begin();
     g_auto(Handle) access = hdf_access_properties(), creation = timeless_properties(H5P_FILE_CREATE);
     g_auto(Handle) text_type = hdf_text_type(), groups = timeless_properties(H5P_GROUP_CREATE);
-    g_auto(Handle) datasets = timeless_properties(H5P_DATASET_CREATE);
-    Writer writer = {result, summary, H5I_INVALID_HID, text_type, groups, datasets, sheets_new(), 0};
+    g_auto(Handle) datasets = timeless_properties(H5P_DATASET_CREATE), transfer = hdf_transfer_properties();
+    Writer writer = {result, summary, H5I_INVALID_HID, text_type, groups, datasets, transfer, sheets_new(), 0};
     writer.file = checked(&writer, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
     put_root(&writer);
     put_study(&writer);
