@@ -35,15 +35,10 @@ static json_t *describe_outline(const Outline *outline) {
 
 static json_t *describe_options(const Options *options) {
     json_t *list = json_array();
-    for (size_t index = 0; option_row(index); index++) {
-        /* In the table's order, however they were typed; but the order of the factors numbers the points. */
-        const OptionRow *row = option_row(index);
-        for (guint i = 0; row->traits & OPTION_STORED && i < options->given->len; i++) {
-            const Given *given = options_at(options, i);
-            if ((given->row->read == read_sweep ? option_find("set") : given->row) == row)
-                json_array_append_new(list,
-                                      json_pack("[so]", given->row->about.name, json_text(given->value)));
-        }
+    for (guint i = 0; i < options->given->len; i++) {
+        const Given *given = options_at(options, i);
+        if (given->row->traits & OPTION_STORED)
+            json_array_append_new(list, json_pack("[so]", given->row->about.name, json_text(given->value)));
     }
     return list;
 }

@@ -357,6 +357,22 @@ void flat_ledger_clear(FlatLedger *flat) {
     *flat = (FlatLedger){0};
 }
 
+static void checksum_add(GChecksum *checksum, const void *words, size_t count) {
+    if (count > 0) g_checksum_update(checksum, words, (gssize)(count * sizeof(double)));
+}
+
+char *flat_ledger_checksum(const FlatLedger *flat) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    size_t width = (size_t)flat->width;
+    checksum_add(checksum, flat->node_size, flat->node_count);
+    checksum_add(checksum, flat->moments,
+                 flat->node_count * (size_t)flat->slots * (size_t)flat->planes * width);
+    checksum_add(checksum, flat->row_replication, flat->row_count);
+    checksum_add(checksum, flat->row_slot, flat->row_count);
+    checksum_add(checksum, flat->rows, flat->row_count * 3 * width);
+    return g_strdup(g_checksum_get_string(checksum));
+}
+
 /* The nodes must tile the whole blocks, and the rows lie beside them. */
 static bool is_form_of(const FlatLedger *flat, const Ledger *ledger) {
     uint64_t points = (uint64_t)ledger->points, begin = first_boundary(ledger) / points, end = begin;

@@ -74,5 +74,8 @@ typedef struct {
 FlatLedger ledger_flatten(const Ledger *ledger);
 void flat_ledger_clear(FlatLedger *flat);
 
+/* The MD5 of its arrays, which shows damage to a file. Free with g_free. */
+char *flat_ledger_checksum(const FlatLedger *flat);
+
 /* NULL if `flat` is not the form of that range. */
 Ledger *ledger_inflate(const FlatLedger *flat, Catalog *catalog, int points, uint64_t from, uint64_t to);

@@ -73,12 +73,17 @@ static bool gives_way(const Given *old, const OptionRow *row, const char *value)
     return strcmp(old_key, key) == 0;
 }
 
+/* The order of the factors numbers the points, so --set and --sweep share one place. */
+static const OptionRow *place_of(const OptionRow *row) { return is_factor(row) ? option_find("set") : row; }
+
+/* Options stay in the table's order, so that equal studies are stored alike however they were typed. */
 static void put(Options *options, const OptionRow *row, const char *value) {
-    guint place = options->given->len;
+    guint place = 0;
+    while (place < options->given->len && place_of(options_at(options, place)->row) <= place_of(row)) place++;
     for (guint i = options->given->len; i-- > 0;) {
         if (!gives_way(options_at(options, i), row, value)) continue;
         g_array_remove_index(options->given, i);
-        place = row->traits & OPTION_KEYED ? i : options->given->len;
+        place = i;
     }
     Given given = {row, g_strdup(value), false};
     g_array_insert_val(options->given, place, given);
@@ -112,9 +117,13 @@ const char *options_get(const Options *options, const char *name) {
     return NULL;
 }
 
-void options_override(Options *options, const Options *later, gpssmc_command command) {
+void options_make_inherited(Options *options) {
     for (guint i = 0; i < options->given->len; i++)
         g_array_index(options->given, Given, i).is_inherited = true;
+}
+
+void options_override(Options *options, const Options *later, gpssmc_command command) {
+    options_make_inherited(options);
     for (guint i = 0; later && i < later->given->len; i++) {
         const Given *given = options_at(later, i);
         if (given->row->about.commands & command) put(options, given->row, given->value);

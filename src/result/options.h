@@ -61,6 +61,8 @@ bool options_set(Options *options, const char *name, const char *value, GError *
 void options_remove(Options *options, const char *name);
 const char *options_get(const Options *options, const char *name);
 
+void options_make_inherited(Options *options);
+
 /* Sets those of `later` that `command` uses, over what is there. */
 void options_override(Options *options, const Options *later, gpssmc_command command);
 

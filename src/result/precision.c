@@ -3,8 +3,9 @@
 
 #include "result/summary.h"
 
-/* Cochran's rule for when a mean of skewed values is near enough to normal. */
-static const double REPLICATIONS_A_SQUARED_SKEWNESS = 25;
+/* Cochran's rule for when a mean is near enough to normal has 25. But a sample that has missed the long tail
+ * looks about half as skewed as it is, and those are the samples whose intervals miss. */
+static const double REPLICATIONS_A_SQUARED_SKEWNESS = 100;
 
 static bool is_judged(const Summary *summary, const Settings *settings, int column) {
     int statistic = summary_statistic(summary, column);

@@ -88,10 +88,7 @@ char *options_read_study(Options *options, const char *path, Messages *messages)
     if (reader.diagnostics->len > 0) g_clear_pointer(&reader.model, g_free);
     messages_take_translation(messages, reader.diagnostics);
     if (!reader.model) return NULL;
-    for (guint i = 0; i < study->given->len; i++) {
-        Given given = {options_at(study, i)->row, g_strdup(options_at(study, i)->value), true};
-        if (!(given.row->traits & OPTION_REPEATS)) options_remove(options, given.row->about.name);
-        g_array_append_val(options->given, given);
-    }
+    options_override(options, study, GPSSMC_FOR_RUN | GPSSMC_FOR_REPORT);
+    options_make_inherited(options);
     return reader.model;
 }

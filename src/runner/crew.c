@@ -156,7 +156,8 @@ static void run_piece(Worker *worker, Range piece) {
     }
     ledger_advance(parcel->ledger, worker->rest.from);
     if (parcel->halt == HALT_NONE) board_offer(worker->board, worker->rest);
-    if (kept->len > 0) parcel_add_packet(parcel, worker->recorder.catalog, g_bytes_new(kept->data, kept->len));
+    if (kept->len > 0)
+        parcel_add_packet(parcel, worker->recorder.catalog, g_bytes_new(kept->data, kept->len));
     board_deliver(worker->board, parcel, seconds_now() - worker->started);
 }
 
@@ -165,7 +166,8 @@ static Worker worker_new(const Crew *crew, Board *board) {
                      .board = board,
                      .sim = simulation_new(crew->model),
                      .warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     .recorder = recorder_new(model_outline(crew->model)->conducts, crew->settings->max_columns),
+                     .recorder =
+                         recorder_new(model_outline(crew->model)->conducts, crew->settings->max_columns),
                      .values = g_new(double, crew->settings->factors->len),
                      .pauses_at = INFINITY};
     worker.run = run_settings_at(crew->settings, 0, worker.values);
@@ -184,7 +186,8 @@ static void worker_clear(Worker *worker) {
 
 static void work(Worker *worker) {
     while (!worker->board->is_closed && seconds_now() < worker->pauses_at) {
-        Range piece = board_take(worker->board, worker->attend ? worker->crew->pulse : 60, worker->attend != NULL);
+        Range piece =
+            board_take(worker->board, worker->attend ? worker->crew->pulse : 60, worker->attend != NULL);
         if (piece.from < piece.to) run_piece(worker, piece);
         if (worker->attend) call_attend(worker, true);
     }
@@ -207,8 +210,10 @@ void crew_work(const Crew *crew, Board *board, Attend *attend, void *context) {
     first.pauses_at = INFINITY;
     if (!board->is_closed) {
 #pragma omp parallel num_threads(crew->threads)
-        if (omp_get_thread_num() == 0) work(&first);
-        else help(crew, board);
+        if (omp_get_thread_num() == 0)
+            work(&first);
+        else
+            help(crew, board);
     }
     worker_clear(&first);
 }

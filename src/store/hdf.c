@@ -1,12 +1,24 @@
 #include "store/hdf.h"
 
+#include <stdlib.h>
+
 #include "result/catalog.h"
 
 static GRecMutex lock;
+static bool is_started, has_abandoned_file;
+
+void hdf_abandon_file(void) { has_abandoned_file = true; }
+
+/* In place of HDF5's own handler, which a program that uses this library may rely on. */
+static void close_at_exit(void) {
+    if (!has_abandoned_file) H5close();
+}
 
 Session session_begin(void) {
     Session session = {0};
     g_rec_mutex_lock(&lock);
+    if (!is_started && H5dont_atexit() >= 0) atexit(close_at_exit);
+    is_started = true;
     H5Eget_auto2(H5E_DEFAULT, &session.handler, &session.data);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     return session;

@@ -18,6 +18,10 @@ Session session_begin(void);
 void session_end(Session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_end)
 
+/* HDF5 crashes on closing a file that it cannot write, even at exit. So such a file is left open, and this
+ * call keeps HDF5 from trying at exit. */
+void hdf_abandon_file(void);
+
 typedef hid_t Handle;
 
 static inline void handle_close(Handle handle) { H5Idec_ref(handle); }
@@ -32,7 +36,8 @@ typedef struct {
 
 Handle hdf_access_properties(void);
 
-/* For text. By default each conversion clears two buffers of 1 MiB, which takes most of a small file's time. */
+/* For text. By default each conversion clears two buffers of 1 MiB, which takes most of a small file's time.
+ */
 Handle hdf_transfer_properties(void);
 
 /* Variable-length UTF-8. */

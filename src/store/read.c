@@ -57,7 +57,8 @@ static json_t *read_description(Handle file) {
     return description;
 }
 
-static Ledger *read_ledger(Handle file, const Ledger *empty, uint64_t last, int *slots) {
+static Ledger *read_ledger(Handle file, const Ledger *empty, uint64_t last, const char *checksum,
+                           int *slots) {
     Extent firsts, sizes, moments, replications, row_slots, rows;
     FlatLedger flat = {
         .node_first = read_array(file, "/study/node_first", H5T_NATIVE_INT64, 1, &firsts),
@@ -81,8 +82,10 @@ static Ledger *read_ledger(Handle file, const Ledger *empty, uint64_t last, int 
                    (moments.sizes[1] == (hsize_t)flat.slots && moments.sizes[2] == (hsize_t)flat.planes &&
                     moments.sizes[3] == (hsize_t)flat.width)) &&
                   (!flat.rows || (rows.sizes[1] == 3 && rows.sizes[2] == (hsize_t)flat.width));
-    Ledger *ledger =
-        agrees ? ledger_inflate(&flat, empty->catalog, empty->points, empty->from, last * points) : NULL;
+    g_autofree char *found = agrees ? flat_ledger_checksum(&flat) : NULL;
+    Ledger *ledger = found && g_strcmp0(found, checksum) == 0
+                         ? ledger_inflate(&flat, empty->catalog, empty->points, empty->from, last * points)
+                         : NULL;
     flat_ledger_clear(&flat);
     return ledger;
 }
@@ -125,7 +128,8 @@ static Result *read_result(Handle file, const char *path) {
     uint64_t last;
     int slots;
     g_autoptr(Result) result = description ? result_from_description(description, &last) : NULL;
-    Ledger *ledger = result ? read_ledger(file, result->ledger, last, &slots) : NULL;
+    const char *checksum = json_string_value(json_object_get(description, "checksum"));
+    Ledger *ledger = result ? read_ledger(file, result->ledger, last, checksum, &slots) : NULL;
     if (!ledger) return NULL;
     ledger_free(result->ledger);
     result->ledger = ledger;

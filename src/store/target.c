@@ -184,6 +184,8 @@ bool target_publish(Target *target, const Result *result, const Summary *summary
     bool is_published =
         store_write(draft, target->path, result, summary, error) &&
         ((fsync(descriptor) == 0 && move_into_place(target, draft)) || cannot_write(target, error));
+    /* HDF5 may still hold a failed draft open, and its room would not come back. */
+    if (!is_published && ftruncate(descriptor, 0) != 0) errno = 0;
     close(descriptor);
     if (is_published)
         sync_folder(target->folder);

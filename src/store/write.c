@@ -1,8 +1,5 @@
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "result/messages.h"
 #include "store/sheets.h"
@@ -209,6 +206,9 @@ static void put_study(Writer *writer) {
     const Result *result = writer->result;
     g_auto(Handle) study = new_group(writer, "/study");
     g_autoptr(json_t) description = result_describe(result, writer->summary->ledger);
+    FlatLedger flat = ledger_flatten(writer->summary->ledger);
+    g_autofree char *checksum = flat_ledger_checksum(&flat);
+    json_object_set_new(description, "checksum", json_string(checksum));
     char *json = json_dumps(description, JSON_COMPACT | JSON_SORT_KEYS);
     g_autofree char *raw_command = result_command(result), *command = g_utf8_make_valid(raw_command, -1);
     if (!json) writer->fault = ENOMEM;
@@ -217,7 +217,6 @@ static void put_study(Writer *writer) {
     put_dataset(writer, study, "model", writer->text_type, (Extent){0}, &result->outline.sources[0].text);
     free(json);
 
-    FlatLedger flat = ledger_flatten(writer->summary->ledger);
     Extent nodes = {1, {flat.node_count}}, rows = {1, {flat.row_count}};
     hsize_t width = (hsize_t)flat.width;
     put_dataset(writer, study, "node_first", H5T_NATIVE_INT64, nodes, flat.node_first);
@@ -245,17 +244,6 @@ static bool put_samples(Writer *writer, GError **error) {
     return true;
 }
 
-/* A file whose closing fails stays in HDF5's tables, and crashes the process at exit. So once writing has
- * failed, the rest goes to memory. */
-static void divert_to_memory(Handle file) {
-    int *descriptor = NULL;
-    if (H5Fget_vfd_handle(file, H5P_DEFAULT, (void **)&descriptor) < 0) return;
-    int sink = memfd_create("gpssmc", MFD_CLOEXEC);
-    if (sink < 0) return;
-    dup3(sink, *descriptor, O_CLOEXEC);
-    close(sink);
-}
-
 /* Without times, equal studies give equal files. */
 static Handle timeless_properties(hid_t kind) {
     Handle properties = H5Pcreate(kind);
@@ -269,7 +257,8 @@ bool store_write(const char *path, const char *shown_path, const Result *result,
     g_auto(Handle) access = hdf_access_properties(), creation = timeless_properties(H5P_FILE_CREATE);
     g_auto(Handle) text_type = hdf_text_type(), groups = timeless_properties(H5P_GROUP_CREATE);
     g_auto(Handle) datasets = timeless_properties(H5P_DATASET_CREATE), transfer = hdf_transfer_properties();
-    Writer writer = {result, summary, H5I_INVALID_HID, text_type, groups, datasets, transfer, sheets_new(), 0};
+    Writer writer = {result,   summary,  H5I_INVALID_HID, text_type, groups,
+                     datasets, transfer, sheets_new(),    0};
     writer.file = checked(&writer, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
     put_root(&writer);
     put_study(&writer);
@@ -279,10 +268,10 @@ bool store_write(const char *path, const char *shown_path, const Result *result,
             put_statistic(&writer, c, statistic_end(summary->catalog, c));
     }
     bool has_samples = put_samples(&writer, error);
-    if (!writer.fault && has_samples) checked(&writer, H5Fflush(writer.file, H5F_SCOPE_LOCAL));
-    if (writer.fault || !has_samples) divert_to_memory(writer.file);
     g_array_unref(writer.sheets);
-    checked(&writer, H5Fclose(writer.file));
+    if (!writer.fault) checked(&writer, H5Fflush(writer.file, H5F_SCOPE_LOCAL));
+    if (!writer.fault) checked(&writer, H5Fclose(writer.file));
+    if (writer.fault) hdf_abandon_file();
     return has_samples &&
            (!writer.fault || refuse(error, "cannot write %s: %s", shown_path, g_strerror(writer.fault)));
 }

@@ -1,0 +1,17 @@
+get_target_property(program_sources gpssmc_program SOURCES)
+list(TRANSFORM program_sources PREPEND ${PROJECT_SOURCE_DIR}/src/cli/ REGEX "\\.c$")
+list(FILTER program_sources INCLUDE REGEX "\\.c$")
+add_executable(gpssmc_biased biased_draws.c ${program_sources})
+target_link_libraries(gpssmc_biased PRIVATE gpssmc_core)
+target_link_options(gpssmc_biased PRIVATE LINKER:--wrap=stream_fill)
+
+add_library(faults MODULE faults.c)
+target_compile_definitions(faults PRIVATE _GNU_SOURCE)
+target_compile_options(faults PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
+target_link_options(faults PRIVATE -fno-sanitize=all)
+
+gpssmc_unit_test(test_threads test_threads.c)
+file(GLOB python_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.py)
+foreach(file ${python_tests})
+    gpssmc_python_test(${file})
+endforeach()

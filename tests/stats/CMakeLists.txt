@@ -1,0 +1,7 @@
+add_executable(formulas formulas.c)
+target_link_libraries(formulas PRIVATE gpssmc_core)
+gpssmc_python_test(test_formulas.py)
+
+add_executable(coverage coverage.c)
+target_link_libraries(coverage PRIVATE gpssmc PkgConfig::GLIB OpenMP::OpenMP_C m)
+add_test(NAME coverage COMMAND coverage --short)
