@@ -81,8 +81,8 @@ static void validate(Summary *summary) {
 /* By label or by number. */
 static const BlockOutline *find_block(const Outline *outline, const char *name) {
     guint64 number;
-    if (outline->block_count > 0 &&
-        g_ascii_string_to_unsigned(name, 10, 1, (guint64)outline->block_count, &number, NULL))
+    if (!outline->blocks) return NULL;
+    if (g_ascii_string_to_unsigned(name, 10, 1, (guint64)outline->block_count, &number, NULL))
         return &outline->blocks[number - 1];
     for (int i = 0; i < outline->block_count; i++)
         if (strcmp(outline->blocks[i].name, name) == 0) return &outline->blocks[i];
