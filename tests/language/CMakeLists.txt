@@ -5,7 +5,7 @@ foreach(subject diagnostics files limits report settings translation warnings)
 endforeach()
 
 # tests/fuzz/run links these with libFuzzer. Compiling them here keeps them in step with the code.
-foreach(target model_text saved_file)
+foreach(target model_text option_values saved_file)
     add_library(fuzz_${target} OBJECT ../fuzz/${target}.c)
     target_link_libraries(fuzz_${target} PRIVATE gpssmc_core)
 endforeach()

@@ -219,7 +219,7 @@ def test_format_1_opens_whole(gpssmc):
                         assert figures[name] == (pytest.approx(stored) if np.isfinite(stored) else None)
                     compared += 1
     assert compared > 500
-    gpssmc("merge", "old.h5", "-o", "new.h5")
+    gpssmc("merge", "old.h5", "-o", "new.h5", "--tolerance", 0.1)
     old = contents(gpssmc.folder / "old.h5")
     assert not [name for name in differences(gpssmc, "old.h5", "new.h5")
                 if name in old and name.endswith(("samples", "weights", "node_moments", "row_values"))]
