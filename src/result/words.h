@@ -9,7 +9,7 @@
 /* `g_auto(PlainLocale) locale = plain_locale();` puts this thread in the C locale until the block ends. */
 typedef struct {
     locale_t outer, plain;
-} PlainLocale;
+} G_GNUC_UNUSED PlainLocale;
 
 PlainLocale plain_locale(void);
 void plain_locale_end(PlainLocale *locale);

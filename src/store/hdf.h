@@ -12,7 +12,7 @@
 typedef struct {
     H5E_auto2_t handler;
     void *data;
-} Session;
+} G_GNUC_UNUSED Session;
 
 Session session_begin(void);
 void session_end(Session *session);

@@ -226,3 +226,13 @@ def test_help_manual_and_completion_list_the_same_options(gpssmc):
     assert complete("r") == ["run", "report"]
     assert complete("run", "--keep") == ["--keep-going", "--keep-samples"]
     assert complete("show", "--format", "j") == ["json"]
+
+
+def test_replications_of_very_unequal_length(gpssmc):
+    """A long one makes its thread give back the rest of its piece, while the others run far ahead."""
+    model = gpssmc.write("m.gps", " GENERATE ,,,1\n TRANSFER .9995,,Out\n ASSIGN 1,3000000\nSpin ADVANCE 1\n"
+                                  " LOOP 1,Spin\nOut TERMINATE 1\n START 1\n")
+    for threads in (1, 3):
+        gpssmc("run", model, "-n", 10000, "-j", threads, "-o", f"{threads}.h5", "--engine", "interpreter")
+    assert samples(gpssmc, "3.h5", "run/duration/CLOCK").max() == 3000000
+    assert differences(gpssmc, "1.h5", "3.h5") == []

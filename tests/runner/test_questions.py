@@ -113,13 +113,13 @@ def test_common_random_numbers_narrow_a_difference(gpssmc):
 def test_control_variates_are_a_least_squares_fit(gpssmc):
     model = gpssmc.write("m.gps", " GENERATE ,,,1\n SAVEVALUE U,(Uniform(1,0,1))\n SAVEVALUE V,(Exponential(1,0,2))\n"
                                   " SAVEVALUE Y,(X$U#X$V+X$U^2)\n TERMINATE 1\n START 1\n")
-    found = metrics(gpssmc, model, "-n", 300, "--control-variates")["savevalue/value/Y"]
+    found = metrics(gpssmc, model, "-n", 1000, "--control-variates")["savevalue/value/Y"]
     u, v, y = (samples(gpssmc, "m.h5", f"savevalue/value/{name}")[0] for name in "UVY")
-    design = np.column_stack([np.ones(300), u - 0.5, v - 2])
+    design = np.column_stack([np.ones(1000), u - 0.5, v - 2])
     fit, squares = np.linalg.lstsq(design, y, rcond=None)[:2]
-    error = np.sqrt(squares[0] / 297 * np.linalg.inv(design.T @ design)[0, 0])
+    error = np.sqrt(squares[0] / 997 * np.linalg.inv(design.T @ design)[0, 0])
     assert (found["estimate"], found["std_error"], found["plain_estimate"]) == pytest.approx((fit[0], error, y.mean()))
-    assert half_width(found) == pytest.approx(stats.t.isf(0.025, 297) * error)
+    assert half_width(found) == pytest.approx(stats.t.isf(0.025, 997) * error)
 
 
 def test_control_variates_cut_a_utilisations_variance_and_leave_routing_alone(gpssmc):
