@@ -13,8 +13,10 @@
 static int bare_simulation_new(void **state) {
     static const Model empty;
     Simulation *sim = *state = simulation_new(&empty);
-    if (sim) sim->settings = run_settings_default();
-    return sim ? 0 : -1;
+    if (!sim) return -1;
+    assert_int_equal((uintptr_t)sim % _Alignof(Simulation), 0);
+    sim->settings = run_settings_default();
+    return 0;
 }
 
 static int bare_simulation_free(void **state) {

@@ -3,6 +3,7 @@
 Resources nest in any order, so a model may deadlock, which is no error under --until.
 """
 import itertools
+import os
 import random
 
 DEFINITIONS = """\
@@ -171,3 +172,8 @@ class Builder:
 
 def random_model(seed):
     return Builder(seed).text()
+
+
+def seeds(count):
+    """The first `count`, unless GPSSMC_RANDOM_MODELS=FROM:TO chooses others."""
+    return range(*map(int, os.environ.get("GPSSMC_RANDOM_MODELS", f"0:{count}").split(":")))

@@ -3,6 +3,7 @@
 
 #include "bare_simulation.h"
 #include "kernel/chain.h"
+#include "kernel/pool.h"
 
 enum { MOST_MEMBERS = 400, STEPS = 60000, SWING = 3000 };
 
@@ -74,11 +75,10 @@ static void check_members(const Bench *bench) {
 }
 
 static void agrees_with_an_array(void **state) {
-    g_autofree Transaction *transactions = g_new0(Transaction, MOST_MEMBERS);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GPtrArray) members = g_ptr_array_new(), spare = g_ptr_array_new();
     Bench bench = {.sim = *state, .random = random, .members = members, .spare = spare};
-    for (int i = 0; i < MOST_MEMBERS; i++) g_ptr_array_add(spare, &transactions[i]);
+    for (int i = 0; i < MOST_MEMBERS; i++) g_ptr_array_add(spare, new_transaction(bench.sim, 0));
     int indexed_steps = 0;
     for (int step = 0; step < STEPS; step++) {
         bool grows = g_rand_double(random) < (step / SWING % 2 ? 0.35 : 0.6);

@@ -4,6 +4,8 @@
 
 #include "bare_simulation.h"
 #include "kernel/future.h"
+#include "kernel/measurement.h"
+#include "kernel/pool.h"
 
 typedef double Delay(GRand *random);
 
@@ -25,9 +27,8 @@ typedef struct {
     Simulation *sim;
     GRand *random;
     Delay *delay;
-    Transaction *events;
     GSequence *sorted;
-    GSequenceIter **places; /* of each event in `sorted`, or NULL */
+    GSequenceIter **places; /* in `sorted` by transaction number, or NULL */
     int count;
 } Bench;
 
@@ -38,11 +39,11 @@ static int by_due(const void *left, const void *right, void *context UNUSED) {
 
 static void add(Bench *bench, Transaction *x) {
     future_add(bench->sim, x, bench->sim->clock + bench->delay(bench->random));
-    bench->places[x - bench->events] = g_sequence_insert_sorted(bench->sorted, x, by_due, NULL);
+    bench->places[x->number] = g_sequence_insert_sorted(bench->sorted, x, by_due, NULL);
 }
 
 static void forget(Bench *bench, const Transaction *x) {
-    GSequenceIter **place = &bench->places[x - bench->events];
+    GSequenceIter **place = &bench->places[x->number];
     assert_non_null(*place);
     assert_int_equal(x->whereabouts, AT_LARGE);
     g_sequence_remove(*place);
@@ -74,7 +75,7 @@ static Transaction *take_instant(Bench *bench) {
 static void reschedule_any(Bench *bench) {
     Simulation *sim = bench->sim;
     if (g_rand_boolean(bench->random)) sim->clock += (future_first(sim)->due - sim->clock) / 2;
-    Transaction *x = &bench->events[g_rand_int_range(bench->random, 0, bench->count)];
+    Transaction *x = pool_at(sim, (size_t)g_rand_int_range(bench->random, 0, bench->count));
     future_remove(sim, x);
     forget(bench, x);
     add(bench, x);
@@ -92,16 +93,14 @@ static void churn(Bench *bench, int steps) {
 
 /* The Simulation is reused, so each run starts with the wheel that the last one left. */
 static void run(Simulation *sim, int count, Delay *first, Delay *second, bool drains) {
-    Bench bench = {sim,
-                   g_rand_new_with_seed((guint32)count),
-                   first,
-                   g_new0(Transaction, count),
-                   g_sequence_new(NULL),
-                   g_new0(GSequenceIter *, count),
-                   count};
-    future_clear(sim);
-    sim->clock = 0;
-    for (int i = 0; i < count; i++) add(&bench, &bench.events[i]);
+    Bench bench = {.sim = sim,
+                   .random = g_rand_new_with_seed((guint32)count),
+                   .delay = first,
+                   .sorted = g_sequence_new(NULL),
+                   .places = g_new0(GSequenceIter *, count + 1),
+                   .count = count};
+    clear_traffic(sim);
+    for (int i = 0; i < count; i++) add(&bench, new_transaction(sim, 0));
     churn(&bench, 3000 + count);
     bench.delay = second;
     churn(&bench, 3000 + count);
@@ -113,7 +112,6 @@ static void run(Simulation *sim, int count, Delay *first, Delay *second, bool dr
     assert_ptr_equal(future_first(sim), &sim->future.never);
     g_rand_free(bench.random);
     g_sequence_free(bench.sorted);
-    g_free(bench.events);
     g_free((void *)bench.places);
 }
 

@@ -1,15 +1,13 @@
-"""Invariants of random models. GPSSMC_RANDOM_MODELS=FROM:TO chooses other seeds."""
-import os
+"""Invariants of random models."""
 import re
 from collections import defaultdict
 
 import numpy as np
 import pytest
 
-from random_models import random_model
+from random_models import random_model, seeds
 from studies import assert_same_bits, study
 
-SEEDS = range(*map(int, os.environ.get("GPSSMC_RANDOM_MODELS", "0:16").split(":")))
 CAPACITIES = {"POOL1": 2, "POOL2": 5}
 BLOCK_ROW = re.compile(r"^\w* +\d+ {4}([A-Z]+) +(\d+) +(\d+) +\d+$", re.MULTILINE)
 
@@ -42,7 +40,7 @@ def check_conservation(model, report):
     assert born > 0 and born == terminated + assembled + sum(current for _, _, current in blocks)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", seeds(16))
 def test_random_model(gpssmc, seed):
     model = random_model(seed)
     name = gpssmc.write("random.gps", model)
