@@ -29,6 +29,7 @@ typedef struct {
     Level busy;
     Transaction *owner;
     bool unavailable;
+    bool waiters_carry_on; /* those who were there when the outage began */
     Chain delay, pending;
     Roster interrupt; /* latest victim first */
 } Facility;
@@ -37,6 +38,7 @@ typedef struct {
     Entity entity;
     Level used;
     int64_t capacity, min;
+    int64_t least_demand; /* no waiter asks for less */
     bool unavailable;
     Chain delay;
     Level offered, down; /* the capacity, and 1 while unavailable */

@@ -1,5 +1,6 @@
 /* Retry chains, and the other duties that come with entering a block. */
 #include "kernel/blocks/routing.h"
+#include "kernel/convoy.h"
 #include "kernel/pool.h"
 
 void wake(Simulation *sim, Roster *retry) {
@@ -27,6 +28,7 @@ int refuse_until_change(Simulation *sim, Transaction *x) {
     if (!sim->watched_count && !x->links[ROSTER_INTERRUPT])
         stop(sim, "the transaction would wait for ever: nothing that the test reads can wake it; "
                   "test a savevalue or a logic switch, or give the block an alternate exit");
+    if (sim->personal) convoy_split(sim, x);
     for (int i = 0; i < sim->watched_count; i++) {
         if (roster_find(sim->watched[i], ROSTER_RETRY, x)) continue;
         roster_add(sim, sim->watched[i], ROSTER_RETRY, x);
@@ -37,6 +39,7 @@ int refuse_until_change(Simulation *sim, Transaction *x) {
     sim->watched_count = 0;
     x->duties |= DUTY_RETRY;
     x->whereabouts = BLOCKED;
+    if (!sim->personal) convoy_join(sim, x);
     return REST;
 }
 
@@ -68,7 +71,10 @@ void perform_duties(Simulation *sim, Transaction *x, int block) {
         count_route(sim, sim->trial.transfer, sim->trial.exit, sim->trial.candidate);
         sim->watched_count = 0;
     }
-    if (x->duties & DUTY_RETRY) roster_leave_all(sim, ROSTER_RETRY, x);
+    if (x->duties & DUTY_RETRY) {
+        convoy_split(sim, x);
+        roster_leave_all(sim, ROSTER_RETRY, x);
+    }
     x->duties &= (uint8_t) ~(DUTY_TRIAL | DUTY_RETRY);
     if (x->duties & DUTY_BLOCK_STATE) move_resident(sim, x->current, block);
     if (!(x->duties & (DUTY_TRACE | DUTY_OBSERVED))) return;

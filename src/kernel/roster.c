@@ -2,18 +2,20 @@
 
 #include "kernel/scheduler.h"
 
-Link *roster_add(Simulation *sim, Roster *roster, RosterKind kind, Transaction *x) {
+Link *roster_add_after(Simulation *sim, Roster *roster, Link *before, RosterKind kind, Transaction *x) {
     Link *link = recycler_take(sim, &sim->traffic.links, &sim->traffic.arena, sizeof *link);
     *link = (Link){.next_of_transaction = x->links[kind], .transaction = x, .roster = roster};
     x->links[kind] = link;
-    if (kind == ROSTER_INTERRUPT)
-        link->next = roster->head;
-    else
-        link->previous = roster->tail;
+    link->previous = before;
+    link->next = before ? before->next : roster->head;
     *(link->previous ? &link->previous->next : &roster->head) = link;
     *(link->next ? &link->next->previous : &roster->tail) = link;
     roster->count++;
     return link;
+}
+
+Link *roster_add(Simulation *sim, Roster *roster, RosterKind kind, Transaction *x) {
+    return roster_add_after(sim, roster, kind == ROSTER_INTERRUPT ? NULL : roster->tail, kind, x);
 }
 
 void roster_remove(Simulation *sim, RosterKind kind, Link *link) {

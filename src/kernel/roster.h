@@ -10,6 +10,9 @@ INLINE Link *roster_find(const Roster *roster, RosterKind kind, const Transactio
     return link;
 }
 
+/* A NULL `before` puts it at the head. */
+Link *roster_add_after(Simulation *sim, Roster *roster, Link *before, RosterKind kind, Transaction *x);
+
 /* An interrupt chain grows at its head, the others at their tails. */
 Link *roster_add(Simulation *sim, Roster *roster, RosterKind kind, Transaction *x);
 void roster_remove(Simulation *sim, RosterKind kind, Link *link);

@@ -107,14 +107,19 @@ Transaction *break_tie(Simulation *sim, Transaction *first) {
     return chain_pop(sim, &sim->traffic.current);
 }
 
+void put_ahead_of_peers(Simulation *sim, Transaction *x) {
+    Chain *current = &sim->traffic.current;
+    x->key = x->priority;
+    chain_insert_after(sim, current, chain_last_above(sim, current, x->key, true), x);
+}
+
 int yield_if_outranked(Simulation *sim, Transaction *x, int next) {
     Chain *current = &sim->traffic.current;
     if (x->duties & DUTY_TRIAL) return next;
     sim->outranked = false;
     if (!sim->halted && (!current->head || current->head->key <= x->priority)) return next;
     x->destination = next;
-    x->key = x->priority;
-    chain_insert_after(sim, current, chain_last_above(sim, current, x->key, true), x);
+    put_ahead_of_peers(sim, x);
     return REST;
 }
 

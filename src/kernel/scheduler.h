@@ -39,6 +39,7 @@ bool displace(Simulation *sim, Transaction *x, int destination);
 void count_residents(Simulation *sim);
 void SHARED(move_resident)(Simulation *sim, int from, int to);
 void set_horizon(Simulation *sim);
+void put_ahead_of_peers(Simulation *sim, Transaction *x);
 
 INLINE const Block *block_at(const Simulation *sim, int self) {
     int stand_in = self - sim->model->block_count - 2;
@@ -62,6 +63,10 @@ INLINE void watch(Simulation *sim, Roster *retry) {
 
 INLINE void note_read(Simulation *sim, Roster *retry) {
     if (USES(RETRY) && unlikely(sim->watching)) watch(sim, retry);
+}
+
+INLINE void note_personal(Simulation *sim) {
+    if (USES(RETRY)) sim->personal = true;
 }
 
 INLINE void enter_block(Simulation *sim, Transaction *x, int number) {

@@ -79,7 +79,7 @@ typedef struct {
     Recycler links, index_nodes, stamps, gatherings;
     Map by_number; /* the transactions, once `indexed` */
     Map gathered;  /* by assembly set and block */
-    bool indexed, primed;
+    bool indexed, primed, has_convoys;
     Transaction *spare;
     size_t fresh; /* how many of the pool's transactions have been handed out */
     int64_t numbered;
@@ -117,6 +117,7 @@ struct Simulation {
     int fuel;       /* steps until the next round of housekeeping */
     bool outranked; /* a transaction of higher priority than the moving one may be ready */
     bool watching;  /* note the retry chain of each entity that is read */
+    bool personal; /* the present test has read the transaction, drawn a number or had an effect */
     bool halted;    /* the present START or STEP is over */
     uint8_t birth_duties;
     Transaction *moving;

@@ -11,6 +11,7 @@ typedef enum {
     IN_FUTURE, /* on the future events chain */
     IN_CHAIN,  /* on `chain` */
     BLOCKED,   /* refused, until one of its retry chains wakes it */
+    FOLLOWING, /* blocked too, in a convoy */
     SUSPENDED, /* preempted out of an ADVANCE, with `residual` time to go */
     HELD_BACK, /* preempted, and refused by an ADVANCE or kept in ASSEMBLE, GATHER or MATCH */
 } Whereabouts;
@@ -54,6 +55,7 @@ struct Transaction {
     struct Chain *chain;
     struct Link *links[ROSTER_KINDS];
     struct IndexNode *index_node;
+    Transaction *last_follower; /* see convoy.h */
     double residual;
     bool carries_on; /* may take its facility during the present outage */
 } __attribute__((aligned(64)));

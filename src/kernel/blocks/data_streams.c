@@ -148,6 +148,7 @@ static int64_t seek_line(DataStream *stream, int64_t position) {
 }
 
 static DataStream *stream_of(Simulation *sim, const Expr *operand) {
+    note_personal(sim);
     return operand ? entity_of(sim, KIND_DATASTREAM, operand) : entity_at(sim, KIND_DATASTREAM, 1);
 }
 

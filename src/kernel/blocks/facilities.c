@@ -33,6 +33,7 @@ void release_unowned(Simulation *sim, Transaction *x, Facility *facility) {
 }
 
 static Transaction *first_eligible(const Facility *facility, const Chain *chain) {
+    if (facility->unavailable && !facility->waiters_carry_on) return NULL;
     Transaction *x = chain->head;
     while (x && facility->unavailable && !x->carries_on) x = x->next;
     return x;
@@ -113,12 +114,9 @@ static void suspend_victims(Simulation *sim, Link *first, const Expr *mode, cons
     }
 }
 
-static void suspend_waiters(Simulation *sim, const Chain *chain, const Expr *mode, const Expr *exit) {
-    for (Transaction *x = chain->head, *next; x; x = next) {
-        next = x->next;
-        x->carries_on = is_keyword(mode, KEYWORD_CO);
-        if (exit) displace(sim, x, block_of(sim, exit));
-    }
+static void suspend_waiters(Simulation *sim, const Chain *chain, bool carry_on, const Expr *exit) {
+    for (Transaction *x = chain->head; carry_on && x; x = x->next) x->carries_on = true;
+    while (exit && chain->head) displace(sim, chain->head, block_of(sim, exit));
 }
 
 int run_funavail(Simulation *sim, Transaction *x, const Block *block) {
@@ -136,8 +134,9 @@ int run_funavail(Simulation *sim, Transaction *x, const Block *block) {
         if (!continues) evict_owner(sim, facility, true)->was_removed = is_keyword(operands[B], KEYWORD_RE);
     }
     suspend_victims(sim, earlier_victims, operands[E], operands[F]);
-    suspend_waiters(sim, &facility->pending, operands[G], operands[H]);
-    suspend_waiters(sim, &facility->delay, operands[G], operands[H]);
+    facility->waiters_carry_on = is_keyword(operands[G], KEYWORD_CO);
+    suspend_waiters(sim, &facility->pending, facility->waiters_carry_on, operands[H]);
+    suspend_waiters(sim, &facility->delay, facility->waiters_carry_on, operands[H]);
     if (!facility->owner) pass_contested(sim, facility);
     changed(sim, &facility->entity);
     return jump(sim, block, sim->own_exit);

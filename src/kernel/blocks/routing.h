@@ -137,7 +137,7 @@ INLINE int run_transfer_simultaneous(Simulation *sim, Transaction *x, const Bloc
 /* The decision is counted by the block that admits the transaction. */
 INLINE int begin_trial(Simulation *sim, Transaction *x, const Block *block) {
     if (!x->retries) admit(sim, x, block);
-    x->retries = false;
+    x->retries = sim->personal = false;
     burn_fuel(sim);
     sim->trial = (Trial){.transfer = block, .candidate = destination_of(sim, block, block->operands[B])};
     return sim->trial.candidate;
@@ -170,8 +170,10 @@ INLINE double compared_number(Simulation *sim, const Expr *operand) {
 }
 
 /* Without an exit the block refuses, and the transaction waits on all that its test has read. */
-INLINE void begin_test(Simulation *sim, const Block *block, int exit) {
-    if (!block->operands[exit]) sim->watching = true;
+INLINE void begin_test(Simulation *sim, const Transaction *x, const Block *block, int exit) {
+    if (block->operands[exit]) return;
+    sim->watching = true;
+    if (!(x->duties & DUTY_TRIAL)) sim->personal = false;
 }
 
 INLINE int end_test(Simulation *sim, Transaction *x, const Block *block, int exit, bool passed) {
@@ -185,14 +187,14 @@ INLINE int end_test(Simulation *sim, Transaction *x, const Block *block, int exi
 }
 
 INLINE int run_test(Simulation *sim, Transaction *x, const Block *block) {
-    begin_test(sim, block, C);
+    begin_test(sim, x, block, C);
     double left = compared_number(sim, block->operands[A]);
     double right = compared_number(sim, block->operands[B]);
     return end_test(sim, x, block, C, holds(block->mode, left, right));
 }
 
 INLINE int run_gate(Simulation *sim, Transaction *x, const Block *block) {
-    begin_test(sim, block, B);
+    begin_test(sim, x, block, B);
     bool nonzero = attribute_of(sim, block->attribute, block->operands[A]).number != 0;
     return end_test(sim, x, block, B, nonzero == (block->mode == KEYWORD_NONZERO));
 }

@@ -14,6 +14,7 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
             stop(sim, "ENTER asks for %lld units, but storage %s has only %lld in all", (long long)demand,
                  label_of(sim, &storage->entity).text, (long long)storage->capacity);
         x->demand = demand;
+        if (!storage->delay.head || demand < storage->least_demand) storage->least_demand = demand;
         return refuse_onto(sim, x, block, &storage->entity, &storage->delay, priority_of(x));
     }
     admit(sim, x, block);
@@ -22,18 +23,19 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
     return block->next;
 }
 
-/* First fit with skip; the area must be up to date. A demand of 0 waits only during an outage, so LEAVE need
- * not look at a full storage.
- */
-INLINE void fill_storage(Simulation *sim, Storage *storage, int64_t least_room) {
+/* First fit with skip. The area must be up to date. */
+INLINE void fill_storage(Simulation *sim, Storage *storage) {
     for (Transaction *x; (x = storage->delay.head);) {
         int64_t room = storage->capacity - storage->used.content;
-        if (room < least_room) return;
+        if (room < storage->least_demand) return;
         if (likely(x->demand <= room)) {
             chain_pop(sim, &storage->delay);
         } else {
             x = chain_first_fit(sim, &storage->delay, room);
-            if (!x) return;
+            if (!x) {
+ storage->least_demand = room + 1;
+ return;
+ }
             chain_remove(sim, &storage->delay, x);
         }
         level_add(&storage->used, x->demand);
@@ -43,7 +45,7 @@ INLINE void fill_storage(Simulation *sim, Storage *storage, int64_t least_room) 
 
 INLINE void offer_storage(Simulation *sim, Storage *storage) {
     level_set(&storage->used, sim->clock, storage->used.content);
-    fill_storage(sim, storage, 0);
+    fill_storage(sim, storage);
 }
 
 INLINE int run_leave(Simulation *sim, Transaction *x, const Block *block) {
@@ -55,7 +57,7 @@ INLINE int run_leave(Simulation *sim, Transaction *x, const Block *block) {
              label_of(sim, &storage->entity).text, (long long)storage->used.content);
     level_set(&storage->used, sim->clock, left);
     storage->min = left < storage->min ? left : storage->min;
-    if (!is_unavailable(storage)) fill_storage(sim, storage, 1);
+    if (!is_unavailable(storage)) fill_storage(sim, storage);
     changed(sim, &storage->entity);
     return block->next;
 }

@@ -25,6 +25,7 @@ INLINE Value area_over(const Simulation *sim, const Level *level, double denomin
 INLINE Value function_value(Simulation *sim, Function *function) {
     Stream *stream = function->sampled;
     if (!stream || unlikely(!stream->left)) return compute_function(sim, function);
+    note_personal(sim);
     const FunctionPoints *points = function->points;
     double result = stream->batch[--stream->left];
     Value value = points->type == 'C' ? real_value(result) : points->y[(int)result]->value;

@@ -89,6 +89,7 @@ INLINE void *entity_of(Simulation *sim, EntityKind kind, const Expr *operand) {
 INLINE Transaction *subject_of(Simulation *sim) {
     if (unlikely(!sim->subject))
         stop(sim, "an attribute of a transaction is read, but no transaction is active");
+    note_personal(sim);
     return sim->subject;
 }
 

@@ -28,6 +28,7 @@ INLINE Value op_call(Simulation *sim, const Expr *expr) {
     Value small[SMALL_FRAME], *frame = small, *outer = sim->locals;
     if (unlikely(procedure->slot_count > SMALL_FRAME))
         frame = heap_resize(sim, &sim->replication.heap, NULL, (size_t)procedure->slot_count * sizeof(Value));
+    note_personal(sim);
     enter_call(sim, procedure->height);
 #pragma GCC unroll 16
     for (int i = 0; i < expr->count; i++) frame[i] = evaluate(sim, expr->arguments[i]);

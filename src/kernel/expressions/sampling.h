@@ -8,7 +8,9 @@ Value SHARED(op_distribution)(Simulation *sim, const Expr *expr);
 __attribute__((noreturn, cold)) void SHARED(refuse_parameters)(Simulation *sim, const Expr *call,
                                                                double first, double second);
 
+/* Every draw in an expression starts here. */
 INLINE int generator_of(Simulation *sim, const Expr *expr) {
+    note_personal(sim);
     double number = number_of(sim, expr);
     if (unlikely(!(number >= 1 && number <= INT32_MAX)))
         stop(sim, "a random number stream must be numbered from 1 to %d, not %.15g", INT32_MAX, number);

@@ -2,6 +2,7 @@
 #include "kernel/expressions/strings.h"
 
 #include <glib.h>
+#include <stdio.h>
 
 #include "kernel/expressions/evaluate.h"
 
@@ -25,8 +26,12 @@ static uint32_t first_made(const Simulation *sim) {
 }
 
 const char *text_of(Simulation *sim, Value value, NumberText *room) {
-    if (specified(sim, value).type < VALUE_STRING)
-        return g_ascii_formatd(room->digits, sizeof room->digits, "%.16g", value.number + 0.0);
+    if (value.type <= VALUE_REAL && fabs(value.number) < 1e15 && value.number == trunc(value.number)) {
+        /* The same text as below, several times sooner. */
+        (void)snprintf(room->digits, sizeof room->digits, "%lld", (long long)value.number);
+        return room->digits;
+    }
+    if (specified(sim, value).type < VALUE_STRING) return g_ascii_formatd(room->digits, sizeof room->digits, "%.16g", value.number);
     if (value.type < first_made(sim)) return sim->model->strings[value.type - VALUE_STRING];
     return sim->replication.strings->slots[value.type - first_made(sim)].text;
 }

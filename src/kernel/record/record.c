@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "kernel/convoy.h"
 #include "kernel/expressions/evaluate.h"
 #include "kernel/record/columns.h"
 
@@ -53,6 +54,7 @@ void record_report(Simulation *sim, bool is_final) {
     if (sim->warmup_due < INFINITY)
         stop(sim, "the run ended at clock %.15g, before the warm-up of %.15g was over", sim->clock,
              sim->warmup_due);
+    convoys_dissolve(sim);
     begin_record(sim);
     record_ratios(sim);
     record_entities(sim);

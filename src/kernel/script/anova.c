@@ -191,6 +191,7 @@ static double analyse(Simulation *sim, const Design *design) {
 }
 
 Value op_anova(Simulation *sim, const Expr *expr) {
+    note_personal(sim);
     const Matrix *matrix = entity_of(sim, KIND_MATRIX, expr->arguments[0]);
     int64_t replicates = whole_or(sim, expr->arguments[1], 0), order = whole_or(sim, expr->arguments[2], 0);
     if (replicates < 0 || replicates > matrix->dimensions || order < 1 || order > 3)
@@ -221,6 +222,7 @@ static double contrast(const Matrix *matrix, unsigned term, bool weighs) {
 
 /* The aliases follow from which cells were run, so the defining contrasts are only quoted. */
 Value op_effects(Simulation *sim, const Expr *expr) {
+    note_personal(sim);
     const Matrix *matrix = entity_of(sim, KIND_MATRIX, expr->arguments[0]);
     NumberText room;
     const char *contrasts = text_of(sim, evaluate(sim, expr->arguments[1]), &room);
