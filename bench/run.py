@@ -102,7 +102,8 @@ def time_yardstick(bench: Bench) -> None:
     for name, replications in YARDSTICK_REPLICATIONS.items():
         model = HERE / "models" / f"{name}.gps"
         bench.block_entries(model)
-        print(f"{name:24}{bench.ratio(bench.run(model, replications), [yardstick, name, replications]):9.2f}", flush=True)
+        ratio = bench.ratio(bench.run(model, replications), [yardstick, name, replications])
+        print(f"{name:24}{ratio:9.2f}", flush=True)
 
 
 def time_families(bench: Bench) -> None:
@@ -137,7 +138,8 @@ def time_overheads(bench: Bench) -> None:
     day = HERE / "models" / "day.gps"
     rows: dict[str, Command] = {"start-up (--version)": [bench.program, "--version"]}
     for blocks in 1000, 10_000, 100_000:
-        rows[f"check, {blocks} blocks"] = [bench.program, "check", bench.write(f"{blocks}.gps", line_of_stations(blocks))]
+        model = bench.write(f"{blocks}.gps", line_of_stations(blocks))
+        rows[f"check, {blocks} blocks"] = [bench.program, "check", model]
     for replications in 1, 1000, 10_000:
         rows[f"run day.gps -n {replications}"] = bench.run(day, replications)
     rows["show of that result"] = [bench.program, "show", bench.result]
@@ -165,8 +167,8 @@ def main() -> None:
         for section in arguments.section or ([] if arguments.model else SECTIONS):
             SECTIONS[section](bench)
         if arguments.model:
-            print_costs(bench, "Further models", {
-                words[0][-24:]: costs_of(bench, Path(words[0]), words[1:]) for words in map(shlex.split, arguments.model)})
+            print_costs(bench, "Further models", {path[-23:]: costs_of(bench, Path(path), options)
+                                                  for path, *options in map(shlex.split, arguments.model)})
 
 
 if __name__ == "__main__":

@@ -117,7 +117,7 @@ struct Simulation {
     int fuel;       /* steps until the next round of housekeeping */
     bool outranked; /* a transaction of higher priority than the moving one may be ready */
     bool watching;  /* note the retry chain of each entity that is read */
-    bool personal; /* the present test has read the transaction, drawn a number or had an effect */
+    bool personal;  /* the present test has read the transaction, drawn a number or had an effect */
     bool halted;    /* the present START or STEP is over */
     uint8_t birth_duties;
     Transaction *moving;

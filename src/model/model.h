@@ -110,35 +110,25 @@ typedef enum { SETTING_ANY, SETTING_CAPACITY, SETTING_FRACTION, SETTING_REAL } S
  * include it. The translator has refused every forbidden mix of operands, so the kernel checks none. */
 struct Model {
     Outline outline;
-    unsigned uses;
-    const Block *blocks; /* followed by one of type BLOCK_END */
-    int block_count;
+    const Block *blocks;  /* followed by one of type BLOCK_END */
     const int *generates; /* the numbers of the GENERATE blocks */
-    int generate_count;
     const Command *commands;
-    int command_count;
     const Procedure *procedures;
-    int procedure_count;
     const Definition *roots; /* by Definition.root */
-    int root_count;
     const Name *names;
-    int name_count;
     const Binding *bindings;
-    int binding_count;
     /* Bindings of names with one fixed value, which label their entities' metrics however those are reached.
      */
     const int *aliases;
-    int alias_count;
     const char *const *strings;
-    int string_count;
     const DrawSite *sites;
-    int site_count;
     const Ratio *ratios;
-    int ratio_count;
     const SettingRange *setting_ranges;
-    /* Bit d: Distribution d is sampled. */
-    uint32_t distributions;
-    void *memory; /* the translator's, to free all of the above */
+    int block_count, generate_count, command_count, procedure_count, root_count, name_count;
+    int binding_count, alias_count, string_count, site_count, ratio_count;
+    unsigned uses;
+    uint32_t distributions; /* bit d: Distribution d is sampled */
+    void *memory;           /* the translator's, to free all of the above */
 };
 
 /* Every model has these sites: for shuffling ties, and one for each Variate that DoCommand's text draws. */

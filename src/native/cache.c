@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum { MOST_BYTES = 64 << 20, DIGEST_LENGTH = 32, ABANDONED_AFTER_SECONDS = 24 * 60 * 60 };
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <glib/gstdio.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 #include "kernel/blocks/all.h"
@@ -23,7 +24,7 @@ struct Native {
     double started;
     _Atomic double next_look;
     _Atomic(const Engine *) engine;
-    GMutex lock; /* over the rest */
+    pthread_mutex_t lock; /* over the rest */
     Stage stage;
     NativeSource source;
     GPtrArray *command;
@@ -47,7 +48,7 @@ Native *native_new(const Model *model, int threads) {
     native->threads = threads;
     native->started = now();
     native->next_look = native->started + 10 * (lookup_cost + printing_cost_of_block * model->block_count);
-    g_mutex_init(&native->lock);
+    pthread_mutex_init(&native->lock, NULL);
     return native;
 }
 
@@ -66,7 +67,7 @@ void native_free(Native *native) {
     if (native->stage != SETTLED) settle(native, NULL);
     if (native->library) dlclose(native->library);
     if (native->command) g_ptr_array_unref(native->command);
-    g_mutex_clear(&native->lock);
+    pthread_mutex_destroy(&native->lock);
     g_free(native->cache);
     g_free(native->cached);
     g_free(native->work);
@@ -76,15 +77,15 @@ void native_free(Native *native) {
 
 static bool load(Native *native, const char *path) {
     /* Two studies of one model share the loaded code, and so its imports. */
-    static GMutex importing;
+    static pthread_mutex_t importing = PTHREAD_MUTEX_INITIALIZER;
     const Engine *(*entry)(void (*const *imports)(void)) = NULL;
     if (native->library) dlclose(native->library);
     native->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (native->library) *(void **)&entry = dlsym(native->library, NATIVE_ENTRY);
     if (!entry) return false;
-    g_mutex_lock(&importing);
+    pthread_mutex_lock(&importing);
     native->engine = entry(imports);
-    g_mutex_unlock(&importing);
+    pthread_mutex_unlock(&importing);
     settle(native, NULL);
     return true;
 }
@@ -152,12 +153,12 @@ static void finish_compiling(Native *native, bool waits) {
 }
 
 const Engine *native_require(Native *native, char **fault) {
-    g_mutex_lock(&native->lock);
+    pthread_mutex_lock(&native->lock);
     if (native->stage == UNPRINTED) look_in_cache(native);
     if (native->stage == UNCOMPILED) start_compiling(native);
     if (native->stage == COMPILING) finish_compiling(native, true);
     *fault = g_strdup(native->fault);
-    g_mutex_unlock(&native->lock);
+    pthread_mutex_unlock(&native->lock);
     return native->engine;
 }
 
@@ -173,12 +174,12 @@ const Engine *native_offer(Native *native, double share_done) {
     const Engine *engine = native->engine;
     if (engine) return engine;
     double time = now();
-    if (time < native->next_look || !g_mutex_trylock(&native->lock)) return NULL;
+    if (time < native->next_look || pthread_mutex_trylock(&native->lock) != 0) return NULL;
     if (native->stage != SETTLED) native->next_look = time + between_looks;
     if (native->stage == UNPRINTED) look_in_cache(native);
     if (native->stage == COMPILING) finish_compiling(native, false);
     if (native->stage == UNCOMPILED && repays_compiling(native, time - native->started, share_done))
         start_compiling(native);
-    g_mutex_unlock(&native->lock);
+    pthread_mutex_unlock(&native->lock);
     return native->engine;
 }

@@ -3,7 +3,8 @@
 #include <new>
 #include <pcg_random.hpp>
 
-static_assert(sizeof(pcg64) <= sizeof(Pcg) && alignof(pcg64) <= alignof(Pcg), "Pcg must hold a pcg64");
+static_assert(sizeof(pcg64) <= sizeof(Pcg), "Pcg must hold a pcg64");
+static_assert(alignof(pcg64) <= alignof(Pcg), "Pcg must align a pcg64");
 
 static pcg_extras::pcg128_t join(const uint64_t *words) {
     return pcg_extras::pcg128_t(words[0]) << 64U | words[1];

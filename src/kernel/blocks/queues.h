@@ -58,7 +58,7 @@ INLINE int run_depart(Simulation *sim, Transaction *x, const Block *block) {
     level_lower(&queue->length, sim->clock, units);
     double stay = sim->clock - time_of_joining(sim, x, queue);
     queue->zeros += units * !(stay > 0);
-    for (Table *table = queue->tables; USES(QTABLES) && table; table = table->next_of_queue) {
+    for (Table *table = USES(QTABLES) ? queue->tables : NULL; table; table = table->next_of_queue) {
         tabulate(table, stay, (double)units);
         changed(sim, &table->entity);
     }

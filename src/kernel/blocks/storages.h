@@ -33,9 +33,9 @@ INLINE void fill_storage(Simulation *sim, Storage *storage) {
         } else {
             x = chain_first_fit(sim, &storage->delay, room);
             if (!x) {
- storage->least_demand = room + 1;
- return;
- }
+                storage->least_demand = room + 1;
+                return;
+            }
             chain_remove(sim, &storage->delay, x);
         }
         level_add(&storage->used, x->demand);

@@ -31,7 +31,8 @@ const char *text_of(Simulation *sim, Value value, NumberText *room) {
         (void)snprintf(room->digits, sizeof room->digits, "%lld", (long long)value.number);
         return room->digits;
     }
-    if (specified(sim, value).type < VALUE_STRING) return g_ascii_formatd(room->digits, sizeof room->digits, "%.16g", value.number);
+    if (specified(sim, value).type < VALUE_STRING)
+        return g_ascii_formatd(room->digits, sizeof room->digits, "%.16g", value.number);
     if (value.type < first_made(sim)) return sim->model->strings[value.type - VALUE_STRING];
     return sim->replication.strings->slots[value.type - first_made(sim)].text;
 }
