@@ -44,9 +44,8 @@ void gpssmc_result_free(gpssmc_result *result) { result_free(result); }
 gpssmc_status gpssmc_result_format(const gpssmc_result *result, const char *format, char **text,
                                    gpssmc_diagnostics *diagnostics) {
     g_auto(PlainLocale) locale = plain_locale();
-    g_autoptr(GError) error = NULL;
-    *text = result_format(result, format ? format : "table", &error);
-    return *text ? GPSSMC_OK : messages_fail(diagnostics, GPSSMC_USAGE, "%s", error->message);
+    *text = result_format(result, format ? format : "table", diagnostics);
+    return *text ? GPSSMC_OK : GPSSMC_USAGE;
 }
 
 void gpssmc_result_cautions(const gpssmc_result *result, gpssmc_diagnostics *diagnostics) {

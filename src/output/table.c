@@ -20,16 +20,19 @@ static char *interval_text(double low, double high) {
     return low == high ? g_strdup("no variation") : range_text(low, high, (high - low) / 2);
 }
 
-static char *entity_text(const Heading *heading) {
-    GString *text = g_string_new("  ");
-    g_string_append(text, heading->entity);
+char *entity_title(const Heading *heading) {
+    GString *text = g_string_new(heading->entity);
     if (heading->statistic == STAT_ROUTING_FREQUENCY) g_string_replace(text, ":", " -> ", 1);
     return g_string_free(text, FALSE);
 }
 
+static char *entity_text(const Heading *heading) {
+    g_autofree char *title = entity_title(heading);
+    return g_strconcat("  ", title, NULL);
+}
+
 static void add_heading(GPtrArray *grid, const Result *result, int statistic) {
     const Summary *summary = result->summary;
-    if (grid->len > 0) grid_add_line(grid);
     char **line = grid_add_line(grid);
     line[NAME] = g_strdelimit(statistic_path(statistic), "/_", ' ');
     line[NAME][0] = g_ascii_toupper(line[NAME][0]);
@@ -91,25 +94,26 @@ static bool has_failed(const Summary *summary, int c) {
     return false;
 }
 
-static void add_section(GPtrArray *grid, const Result *result, int first) {
+GPtrArray *statistic_grid(const Result *result, int first, int most) {
+    GPtrArray *grid = grid_new();
     const Summary *summary = result->summary;
     int statistic = summary_statistic(summary, first), end = statistic_end(summary->catalog, first),
         shown = 0, hidden = 0;
     for (int c = first; c < end; c++) {
         if (!summary->chosen[c]) continue;
         if (shown == 0) add_heading(grid, result, statistic);
-        if (shown++ < MOST_ENTITIES || result->settings->metrics->len > 0 || has_failed(summary, c))
+        if (shown++ < most || has_failed(summary, c))
             add_entity(grid, result, c);
         else
             hidden++;
     }
     if (hidden > 0) grid_add_line(grid)[NAME] = g_strdup_printf("  and %d more (--metric)", hidden);
+    return grid;
 }
 
-static void append_checks(GString *text, const Summary *summary) {
+GPtrArray *checks_grid(const Summary *summary) {
     static const char *const titles[] = {"Expected routing", "estimate", "interval", "expected", "verdict"};
-    g_autoptr(GPtrArray) grid = grid_new();
-    grid_add_line(grid);
+    GPtrArray *grid = grid_new();
     char **line = grid_add_line(grid);
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++) line[i] = g_strdup(titles[i]);
     for (guint i = 0; i < summary->checks->len; i++) {
@@ -125,26 +129,41 @@ static void append_checks(GString *text, const Summary *summary) {
             g_strconcat(shortest(check->expected).text, " +/- ", rounded(check->tolerance, 0).text, NULL);
         *line = g_strdup(verdict_name(check->verdict));
     }
-    grid_append(text, grid);
+    return grid;
 }
 
-void table_append(GString *text, const Result *result) {
+char *study_subtitle(const Result *result) {
     const Summary *summary = result->summary;
-    g_autoptr(GString) title = g_string_new(result->outline.sources[0].path);
-    g_string_append_printf(title, ": %s replication%s, seed %" G_GUINT64_FORMAT,
+    GString *title = g_string_new(NULL);
+    g_string_append_printf(title, "%s replication%s, seed %" G_GUINT64_FORMAT,
                            grouped(summary->total.count).text, plural(summary->total.count),
                            (guint64)result->settings->run.seed);
     for (guint i = 0; i < result->settings->factors->len; i++)
         if (!settings_factor(result->settings, i)->is_swept)
             g_string_append_printf(title, ", %s=%s", settings_factor(result->settings, i)->name,
                                    shortest(settings_value(result->settings, 0, i)).text);
-    paragraph_append(text, title->str);
+    return g_string_free(title, FALSE);
+}
+
+void table_append(GString *text, const Result *result) {
+    const Summary *summary = result->summary;
+    g_autofree char *subtitle = study_subtitle(result),
+                    *title = g_strconcat(result->outline.sources[0].path, ": ", subtitle, NULL);
+    paragraph_append(text, title);
     g_string_append_c(text, '\n');
 
     g_autoptr(GPtrArray) grid = grid_new(), remarks = result_remarks(result);
-    for (int c = 0; c < summary->width; c = statistic_end(summary->catalog, c)) add_section(grid, result, c);
+    for (int c = 0; c < summary->width; c = statistic_end(summary->catalog, c)) {
+        GPtrArray *section =
+            statistic_grid(result, c, result->settings->metrics->len > 0 ? G_MAXINT : MOST_ENTITIES);
+        if (grid->len > 0 && section->len > 0) grid_add_line(grid);
+        g_ptr_array_extend_and_steal(grid, section);
+    }
     grid_append(text, grid);
-    if (summary->checks->len > 0) append_checks(text, summary);
+    if (summary->checks->len > 0) {
+        g_autoptr(GPtrArray) checks = checks_grid(summary);
+        grid_append(g_string_append_c(text, '\n'), checks);
+    }
     g_string_append_c(text, '\n');
     for (guint i = 0; i < remarks->len; i++) paragraph_append(text, remarks->pdata[i]);
 }

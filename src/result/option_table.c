@@ -118,7 +118,7 @@ static const OptionRow rows[] = {
      OPTION_PATH,
      FIELD(TEXT, output)},
     {{"force", 0, NULL, WRITING, OUTPUT, "Replace the file that --output names"}, 0, FIELD(SWITCH, force)},
-    {{"format", 0, "table|csv|json", SUMMARISING, OUTPUT, "The form of the summary (table)"},
+    {{"format", 0, "table|csv|json|html", SUMMARISING, OUTPUT, "The form of the summary (table)"},
      0,
      FIELD(CHOICE, format)},
     {{"quiet", 'q', NULL, SUMMARISING, OUTPUT, "Print only warnings and errors"}, 0, FIELD(SWITCH, quiet)},

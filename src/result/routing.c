@@ -79,7 +79,7 @@ static void validate(Summary *summary) {
 }
 
 /* By label or by number. */
-static const BlockOutline *find_block(const Outline *outline, const char *name) {
+const BlockOutline *find_block(const Outline *outline, const char *name) {
     guint64 number;
     if (!outline->blocks) return NULL;
     if (g_ascii_string_to_unsigned(name, 10, 1, (guint64)outline->block_count, &number, NULL))

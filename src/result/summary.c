@@ -154,13 +154,19 @@ static void put_interval(Summary *summary, Field low, int scenario, int column, 
     *summary_figure(summary, low + 1, scenario, column) = interval.high;
 }
 
+Interval plain_interval(Series series, int statistic, double confidence) {
+    Estimate estimate = pooled_estimate(series);
+    return statistic == STAT_ROUTING_FREQUENCY
+               ? wilson_interval(estimate, series_moment(series, SUM_N), confidence)
+               : student_interval(estimate, confidence);
+}
+
 static void estimate_cell(Summary *summary, int s, int c, double confidence, const Regression *regression) {
     Series series = summary_series(summary, s, c);
     bool is_routing = summary_statistic(summary, c) == STAT_ROUTING_FREQUENCY;
     Estimate plain = pooled_estimate(series), singly = replication_estimate(series), estimate = plain;
-    Interval plain_interval = is_routing ? wilson_interval(plain, series_moment(series, SUM_N), confidence)
-                                         : student_interval(plain, confidence);
-    Interval interval = plain_interval;
+    Interval interval = plain_interval(series, summary_statistic(summary, c), confidence);
+    put_interval(summary, FIELD_PLAIN_CI_LOW, s, c, interval);
     if (regression && !is_routing) {
         estimate = regression_estimate(regression, series);
         interval = student_interval(estimate, confidence);
@@ -170,7 +176,6 @@ static void estimate_cell(Summary *summary, int s, int c, double confidence, con
     put_interval(summary, FIELD_CI_LOW, s, c, interval);
     *summary_figure(summary, FIELD_CONFIDENCE, s, c) = confidence;
     *summary_figure(summary, FIELD_PLAIN_ESTIMATE, s, c) = plain.value;
-    put_interval(summary, FIELD_PLAIN_CI_LOW, s, c, plain_interval);
     *summary_figure(summary, FIELD_REPLICATION_MEAN, s, c) = singly.value;
     *summary_figure(summary, FIELD_REPLICATION_STD_ERROR, s, c) = singly.std_error;
     Estimate difference = s == 0 ? (Estimate){plain.value - plain.value, plain.std_error * 0, plain.freedom}

@@ -123,6 +123,9 @@ bool summary_has_field(const Summary *summary, const Settings *settings, int sta
 Series total_series(const Node *total, const Catalog *catalog, int slot, int column);
 Series summary_series(const Summary *summary, int scenario, int column);
 
+/* The interval of a series of this statistic, without control variates. */
+Interval plain_interval(Series series, int statistic, double confidence);
+
 /* The sum of a column's numerators; 0 for NO_COLUMN. */
 double summary_sum(const Summary *summary, int scenario, int column);
 
@@ -137,6 +140,9 @@ int result_best(const Result *result);
 
 /* Fills in the ROUTING and VERDICT fields and the checks. */
 void summary_add_routing(Summary *summary, const Result *result);
+
+/* By its name or number; NULL if there is none. */
+const BlockOutline *find_block(const Outline *outline, const char *name);
 
 /* Refuses an --expect that names no routing site or no block. */
 bool expectations_fit(const Result *result, GError **error);
