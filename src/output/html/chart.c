@@ -1,5 +1,6 @@
 #include "output/html/chart.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The colours are Okabe and Ito's, which stay apart for colour-blind readers. */
@@ -14,7 +15,7 @@ static const char LOOK[] = "set linetype 1 linecolor rgb '#0072b2'\n"
                            "set tics nomirror out scale 0.4,0 textcolor rgb '#52606d'\n"
                            "set xtics offset 0,0.4\n"
                            "set ytics scale 0\n"
-                           "set format '%g'\n"
+                           "set format '%.8g'\n"
                            "set xlabel textcolor rgb '#52606d' offset 0,0.8\n"
                            "set grid ytics linetype 1 linecolor rgb '#e4e7eb'\n"
                            "set style fill transparent solid 0.2 noborder\n";
@@ -38,6 +39,16 @@ Word chart_label(Chart *chart, const char *text) {
     g_snprintf(word.text, sizeof word.text, "\"[label-%u]\"", chart->labels->len);
     g_ptr_array_add(chart->labels, g_markup_escape_text(text, -1));
     return word;
+}
+
+void chart_space_ticks(Chart *chart, double span) {
+    if (!isnormal(span)) return;
+    double least = span / 5, unit = pow(10, floor(log10(least)));
+    chart_say(chart, "set xtics %.17g",
+              unit * (least <= unit       ? 1
+                      : least <= 2 * unit ? 2
+                      : least <= 5 * unit ? 5
+                                          : 10));
 }
 
 void chart_plot_curves(Chart *chart, int count, bool has_points) {

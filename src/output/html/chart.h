@@ -22,6 +22,9 @@ void chart_say(Chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The quoted stand-in for `text`. */
 Word chart_label(Chart *chart, const char *text);
 
+/* Allows at most seven ticks on an x axis of this length, where gnuplot's own choice may crowd them. */
+void chart_space_ticks(Chart *chart, double span);
+
 /* Plots data block $curveN, whose columns are x, estimate, low and high, for each N from 1 to `count`. */
 void chart_plot_curves(Chart *chart, int count, bool has_points);
 

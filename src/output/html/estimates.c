@@ -32,43 +32,50 @@ static GArray *list_bars(const Page *page, int first) {
     return bars;
 }
 
-static void say_bar(Chart *chart, const Page *page, Bar bar, int *widest) {
+/* What a chart's bars need room for. Its axis always has 0. */
+typedef struct {
+    double low, high;
+    int label; /* characters */
+} Extent;
+
+static void say_bar(Chart *chart, const Page *page, Bar bar, Extent *extent) {
     static const Field fields[] = {FIELD_ESTIMATE, FIELD_CI_LOW, FIELD_CI_HIGH, FIELD_Q05, FIELD_Q95};
-    g_autofree char *name = entity_title(catalog_heading(page->summary->catalog, bar.column)),
-                    *set = typeset(name), *label = abridged(set, MOST_LABEL);
-    *widest = MAX(*widest, (int)g_utf8_strlen(label, -1));
+    const Heading *heading = catalog_heading(page->summary->catalog, bar.column);
+    g_autofree char *name = entity_title(heading), *set = typeset(name), *label = abridged(set, MOST_LABEL);
+    extent->label = MAX(extent->label, (int)g_utf8_strlen(label, -1));
     g_string_append(chart->script, chart_label(chart, label).text);
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+    for (size_t i = 0; i < (heading->statistic == STAT_ROUTING_FREQUENCY ? 3 : G_N_ELEMENTS(fields)); i++) {
         double figure = page_figure(page, fields[i], bar.column);
         if (!isfinite(figure)) figure = page_figure(page, FIELD_ESTIMATE, bar.column);
-        g_string_append_printf(chart->script, " %.17g", (figure - bar.origin) * bar.scale);
+        double x = (figure - bar.origin) * bar.scale;
+        extent->low = fmin(extent->low, x);
+        extent->high = fmax(extent->high, x);
+        g_string_append_printf(chart->script, " %.17g", x);
     }
-    chart_say(chart, "%s", "");
+    g_string_append_c(chart->script, '\n');
 }
 
 static void add_bars(Page *page, int first) {
     g_autoptr(GArray) bars = list_bars(page, first);
     if (bars->len == 0) return;
-    int statistic = summary_statistic(page->summary, first), count = MIN((int)bars->len, MOST_BARS),
-        widest = LEAST_LABEL;
-    bool is_routing = statistic == STAT_ROUTING_FREQUENCY, is_positive = !is_routing;
+    int statistic = summary_statistic(page->summary, first), count = MIN((int)bars->len, MOST_BARS);
+    bool is_routing = statistic == STAT_ROUTING_FREQUENCY;
     if (bars->len > MOST_BARS) g_array_sort(bars, by_rank);
     Chart chart = chart_new(BARS_WIDTH, count * BAR_HEIGHT + AXIS_HEIGHT);
+    Extent extent = {0, 0, LEAST_LABEL};
     chart_say(&chart, "$bars << END");
-    for (int i = 0; i < count; i++) {
-        Bar bar = g_array_index(bars, Bar, i);
-        say_bar(&chart, page, bar, &widest);
-        is_positive &= !(fmin(page_figure(page, FIELD_ESTIMATE, bar.column),
-                              page_figure(page, FIELD_Q05, bar.column)) < 0);
-    }
+    for (int i = 0; i < count; i++) say_bar(&chart, page, g_array_index(bars, Bar, i), &extent);
     /* gnuplot measures the stand-ins, and capitals are wider than its average letter. */
     chart_say(&chart, "END\nset lmargin %g\nset rmargin 3\nset tmargin 0.2\nset bmargin 1.8",
-              1.05 * widest + 2);
+              1.05 * extent.label + 2);
     chart_say(&chart, "set yrange [%d - 0.5:-0.5]\nset grid xtics noytics", count);
-    if (statistic == STAT_STORAGE_UTILISATION || statistic == STAT_FACILITY_UTILISATION)
-        chart_say(&chart, "set xrange [0:1]");
-    else if (is_positive)
-        chart_say(&chart, "set xrange [0:1e-300<*]");
+    if (statistic == STAT_STORAGE_UTILISATION || statistic == STAT_FACILITY_UTILISATION ||
+        extent.low == extent.high)
+        extent = (Extent){0, 1, 0};
+    else
+        extent = (Extent){1.05 * extent.low, 1.05 * extent.high, 0};
+    chart_say(&chart, "set xrange [%.17g:%.17g]", extent.low, extent.high);
+    chart_space_ticks(&chart, extent.high - extent.low);
     if (is_routing) chart_say(&chart, "set yzeroaxis linetype 2 linewidth 1.5");
     chart_say(&chart,
               "set errorbars 1.2\nplot %s$bars using 2:0:3:4:ytic(1) with xerrorbars "
@@ -77,8 +84,8 @@ static void add_bars(Page *page, int first) {
     g_autoptr(GString) caption =
         g_string_new(is_routing ? "Observed minus declared, in percentage points" : "");
     if (bars->len > MOST_BARS)
-        g_string_append_printf(caption, "%s %d largest of %u", is_routing ? ": the" : "The", count,
-                               bars->len);
+        g_string_append_printf(caption, "%s %d largest of %u%s", is_routing ? ": the" : "The", count,
+                               bars->len, is_routing ? ", of which some miss 0 by chance" : "");
     chart_finish(&chart, page, caption->len ? caption->str : NULL);
 }
 

@@ -1,4 +1,4 @@
-/* The flow diagram, as a graph for dot for each segment of the model. */
+/* The flow diagram, as a graph for dot for each sheet. */
 #include <math.h>
 #include <string.h>
 
@@ -6,11 +6,10 @@
 #include "output/html/page.h"
 #include "result/words.h"
 
-/* A stretch lists this many blocks; in a model past SMALL_MODEL blocks, only the second number. */
-enum { MOST_LISTED = 10, MOST_LISTED_IF_LARGE = 4, SMALL_MODEL = 100 };
+enum { MOST_SHEETS = 60, MOST_ARROWS = 48 /* on a sheet */, MOST_LISTED = 10 /* blocks of a stretch */ };
 enum { MOST_LABEL = 20, MOST_STATEMENT = 36 };
 
-static const char LOOK[] = "graph [bgcolor=transparent, nodesep=0.3, ranksep=0.25, nslimit=8, mclimit=0.5];\n"
+static const char LOOK[] = "graph [bgcolor=transparent, nodesep=0.3, ranksep=0.25];\n"
                            "node [shape=box, style=\"rounded,filled\", color=\"#9aa5b1\", fontname=Courier, "
                            "fontsize=10, height=0.3, "
                            "margin=\"0.1,0.06\"];\n"
@@ -50,10 +49,10 @@ static char *statement_of(const Diagram *diagram, const BlockOutline *block) {
     return g_strchomp(g_string_free(statement, FALSE));
 }
 
-static void append_block(const Diagram *diagram, const BlockOutline *block) {
+static void append_block(const Diagram *diagram, const BlockOutline *block, bool is_entry) {
     g_autofree char *statement = statement_of(diagram, block);
-    /* Tables name a routing site by its number if it has no label. */
-    if (!g_ascii_isdigit(*block->name) || block->is_routing_site) {
+    /* A block with no label shows its number where a table or a tag refers to it. */
+    if (!g_ascii_isdigit(*block->name) || block->is_routing_site || is_entry) {
         g_string_append(diagram->script, "<b>");
         append_text(diagram->script, block->name, MOST_LABEL);
         g_string_append(diagram->script, "</b> ");
@@ -75,13 +74,13 @@ static void append_stretch(const Diagram *diagram, const Stretch *stretch, int i
                            : strcmp(first->verb, "GENERATE") == 0 ? "#e3f1fa"
                                                                   : "#f5f7fa",
                            is_entered ? "#1f2933" : "#7b8794");
-    int most = outline->block_count > SMALL_MODEL ? MOST_LISTED_IF_LARGE : MOST_LISTED,
-        length = stretch->last - stretch->first + 1, leading = length > most ? most - 2 : length - 1;
-    for (int i = 0; i < leading; i++) append_block(diagram, first + i);
-    if (length > most)
+    int length = stretch->last - stretch->first + 1,
+        leading = length > MOST_LISTED ? MOST_LISTED - 2 : length - 1;
+    for (int i = 0; i < leading; i++) append_block(diagram, first + i, i == 0 && stretch->is_entry);
+    if (length > MOST_LISTED)
         g_string_append_printf(diagram->script, "<i>and %d more</i><br align=\"left\"/>",
                                length - leading - 1);
-    append_block(diagram, last);
+    append_block(diagram, last, length == 1 && stretch->is_entry);
     g_string_append(diagram->script, ">];\n");
 }
 
@@ -104,20 +103,38 @@ static void append_arrow(const Diagram *diagram, const Arrow *arrow, double grea
     g_string_append_printf(diagram->script, ", color=\"%s\", fontcolor=\"%s\"];\n", colour, colour);
 }
 
-static void append_segment(const Diagram *diagram, const FlowGraph *graph, int segment) {
+/* An arrow to another sheet ends at a tag with the name of its block. */
+static void append_tag(const Diagram *diagram, const Stretch *stretch, int node) {
+    const BlockOutline *block = &diagram->page->result->outline.blocks[stretch->first];
+    g_string_append_printf(diagram->script,
+                           "%d [shape=cds, style=filled, fillcolor=\"#fff4dc\", href=\"#line-%d-%d\", "
+                           "tooltip=\"line %d\", height=0.4, label=<to <b>",
+                           node, block->place.file, block->place.line, block->place.line);
+    append_text(diagram->script, block->name, MOST_LABEL);
+    g_string_append(diagram->script, "</b> >];\n");
+}
+
+/* Returns whether it has all its arrows. */
+static bool append_sheet(const Diagram *diagram, const FlowGraph *graph, int sheet) {
     g_string_append_printf(diagram->script, "digraph {\n%s", LOOK);
+    int count = (int)graph->stretches->len, arrows = 0;
     double greatest_flow = 0;
-    for (int i = segment; i < (int)graph->stretches->len; i++) {
-        if (flow_stretch(graph, i)->segment != segment) continue;
+    for (int i = sheet; i < count; i++) {
+        if (flow_stretch(graph, i)->sheet != sheet) continue;
         append_stretch(diagram, flow_stretch(graph, i), i);
         greatest_flow = fmax(greatest_flow, flow_stretch(graph, i)->entries);
     }
     for (guint i = 0; i < graph->arrows->len; i++) {
-        const Arrow *arrow = &g_array_index(graph->arrows, Arrow, i);
-        if (flow_stretch(graph, arrow->from)->segment == segment)
-            append_arrow(diagram, arrow, fmax(greatest_flow, arrow->flow));
+        Arrow arrow = g_array_index(graph->arrows, Arrow, i);
+        if (flow_stretch(graph, arrow.from)->sheet != sheet || ++arrows > MOST_ARROWS) continue;
+        if (flow_stretch(graph, arrow.to)->sheet != sheet) {
+            append_tag(diagram, flow_stretch(graph, arrow.to), count + arrows);
+            arrow.to = count + arrows;
+        }
+        append_arrow(diagram, &arrow, fmax(greatest_flow, arrow.flow));
     }
     g_string_append(diagram->script, "}\n");
+    return arrows <= MOST_ARROWS;
 }
 
 void add_flow(Page *page) {
@@ -132,15 +149,18 @@ void add_flow(Page *page) {
     }
     Diagram diagram = {page, script, files, line_counts};
     g_auto(FlowGraph) graph = flow_graph_new(page->result, page->scenario);
+    int sheets = 0;
+    bool has_all_arrows = true;
     for (int i = 0; i < (int)graph.stretches->len; i++)
-        if (flow_stretch(&graph, i)->is_shown && flow_stretch(&graph, i)->segment == i)
-            append_segment(&diagram, &graph, i);
+        if (flow_stretch(&graph, i)->sheet == i && ++sheets <= MOST_SHEETS)
+            has_all_arrows &= append_sheet(&diagram, &graph, i);
 
     page_add(page, "<p>Each branch shows the share of its block's decisions that it got");
     page_end_with_scenario(page);
-    page_add(page, " A dashed arrow was never taken.%s</p>\n<article class=\"flow\">",
-             graph.is_partial ? " The model is too large to draw whole, so these are its busiest parts."
-                              : "");
+    page_add(page, " A dashed arrow was never taken.%s",
+             has_all_arrows ? "" : " Where arrows crowd, only the busiest are drawn.");
+    if (sheets > MOST_SHEETS) page_add(page, " These are the first %d of %d parts.", MOST_SHEETS, sheets);
+    page_add(page, "</p>\n<article class=\"flow long\">");
     g_autofree char *pictures = page_draw(page, TOOL_DOT, script->str);
     if (pictures) g_string_append(page->text, pictures);
     page_add(page, "</article>\n");

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-/* dot takes minutes over a tangle much larger than this. */
-enum { MOST_STRETCHES = 300, MOST_ARROWS = 450 };
+/* A part with more stretches than the first number is cut into sheets of the second. */
+enum { MOST_UNCUT = 18, SHEET_STRETCHES = 10 };
 
 static double estimate_of(const Result *result, int scenario, int column) {
     double estimate =
@@ -64,7 +64,7 @@ static void join_blocks(FlowGraph *graph, const GArray *arrows, const Result *re
     for (int block = 0; block < count; block++) {
         follows[block] = block > 0 && follows[block] && ways_in[block] == 1 && ways_out[block - 1] == 1;
         Stretch stretch = {block, block, entries_of(result, scenario, block), (int)graph->stretches->len,
-                           true};
+                           false};
         if (!follows[block]) g_array_append_val(graph->stretches, stretch);
         owners[block] = (int)graph->stretches->len - 1;
         flow_stretch(graph, owners[block])->last = block;
@@ -83,48 +83,46 @@ static int by_flow(gconstpointer a, gconstpointer b) {
     return (first < second) - (first > second);
 }
 
-/* Keeps the busiest arrows with their ends, and then other stretches while there is room. */
-static void thin_out(FlowGraph *graph) {
-    graph->is_partial = graph->stretches->len > MOST_STRETCHES || graph->arrows->len > MOST_ARROWS;
-    if (!graph->is_partial) return;
-    for (guint i = 0; i < graph->stretches->len; i++) flow_stretch(graph, (int)i)->is_shown = false;
-    g_array_sort(graph->arrows, by_flow);
-    int stretches = 0, arrows = 0;
-    for (guint i = 0; i < graph->arrows->len; i++) {
-        Arrow *arrow = &g_array_index(graph->arrows, Arrow, i);
-        Stretch *from = flow_stretch(graph, arrow->from), *to = flow_stretch(graph, arrow->to);
-        int added = !from->is_shown + (to != from && !to->is_shown);
-        if (arrows == MOST_ARROWS || stretches + added > MOST_STRETCHES) continue;
-        from->is_shown = to->is_shown = true;
-        stretches += added;
-        g_array_index(graph->arrows, Arrow, arrows++) = *arrow;
-    }
-    g_array_set_size(graph->arrows, (guint)arrows);
-    for (guint i = 0; i < graph->stretches->len && stretches < MOST_STRETCHES; i++) {
-        stretches += !flow_stretch(graph, (int)i)->is_shown;
-        flow_stretch(graph, (int)i)->is_shown = true;
-    }
-}
-
-static void find_segments(FlowGraph *graph) {
+static void find_parts(FlowGraph *graph) {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (guint i = 0; i < graph->arrows->len; i++) {
             const Arrow *arrow = &g_array_index(graph->arrows, Arrow, i);
             Stretch *from = flow_stretch(graph, arrow->from), *to = flow_stretch(graph, arrow->to);
-            has_changed |= from->segment != to->segment;
-            from->segment = to->segment = MIN(from->segment, to->segment);
+            has_changed |= from->sheet != to->sheet;
+            from->sheet = to->sheet = MIN(from->sheet, to->sheet);
         }
+        /* This spares a long chain a pass for each link. */
+        for (int i = 0; i < (int)graph->stretches->len; i++)
+            flow_stretch(graph, i)->sheet = flow_stretch(graph, flow_stretch(graph, i)->sheet)->sheet;
+    }
+}
+
+static void cut_large_parts(FlowGraph *graph) {
+    guint count = graph->stretches->len;
+    g_autofree int *sizes = g_new0(int, count), *placed = g_new0(int, count), *sheets = g_new0(int, count);
+    for (guint i = 0; i < count; i++) sizes[flow_stretch(graph, (int)i)->sheet]++;
+    for (guint i = 0; i < count; i++) {
+        Stretch *stretch = flow_stretch(graph, (int)i);
+        int part = stretch->sheet;
+        if (sizes[part] <= MOST_UNCUT) continue;
+        if (placed[part]++ % SHEET_STRETCHES == 0) sheets[part] = (int)i;
+        stretch->sheet = sheets[part];
+    }
+    for (guint i = 0; i < graph->arrows->len; i++) {
+        const Arrow *arrow = &g_array_index(graph->arrows, Arrow, i);
+        Stretch *to = flow_stretch(graph, arrow->to);
+        to->is_entry |= arrow->column != NO_COLUMN || to->sheet != flow_stretch(graph, arrow->from)->sheet;
     }
 }
 
 FlowGraph flow_graph_new(const Result *result, int scenario) {
-    FlowGraph graph = {g_array_new(FALSE, FALSE, sizeof(Stretch)), g_array_new(FALSE, FALSE, sizeof(Arrow)),
-                       false};
+    FlowGraph graph = {g_array_new(FALSE, FALSE, sizeof(Stretch)), g_array_new(FALSE, FALSE, sizeof(Arrow))};
     g_autoptr(GArray) arrows = list_arrows(result, scenario);
     join_blocks(&graph, arrows, result, scenario);
-    thin_out(&graph);
-    find_segments(&graph);
+    find_parts(&graph);
+    cut_large_parts(&graph);
+    g_array_sort(graph.arrows, by_flow);
     return graph;
 }
 

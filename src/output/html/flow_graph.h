@@ -1,5 +1,5 @@
 /* A model as a graph of stretches: blocks in a row that transactions enter at the top and leave at the end.
- */
+ * Each connected part of it has a sheet, or several if it is too large to read on one. */
 #pragma once
 
 #include "result/summary.h"
@@ -7,8 +7,8 @@
 typedef struct {
     int first, last; /* indexes of the outline's blocks */
     double entries;  /* of the first block, in a mean replication */
-    int segment;     /* the lowest stretch that it is connected with */
-    bool is_shown;
+    int sheet;       /* the lowest stretch on it */
+    bool is_entry;   /* a measured branch or an arrow from another sheet leads here */
 } Stretch;
 
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
 } Arrow;
 
 typedef struct {
-    GArray *stretches, *arrows;
-    bool is_partial; /* too large to lay out, so only the busiest are shown */
+    GArray *stretches;
+    GArray *arrows; /* the busiest first */
 } FlowGraph;
 
 FlowGraph flow_graph_new(const Result *result, int scenario);

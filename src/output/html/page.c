@@ -46,17 +46,20 @@ static void add_cell(Page *page, const char *cell) {
 }
 
 void page_add_table(Page *page, const GPtrArray *grid) {
-    bool is_used[GRID_COLUMNS] = {false}, has_failure = false;
+    bool is_used[GRID_COLUMNS] = {false}, has_failure = false, has_pass = false;
     guint count = MIN(grid->len, MOST_ROWS + 1);
     for (guint row = 1; row < count; row++) {
         char **line = grid->pdata[row];
         for (int i = 1; i < GRID_COLUMNS; i++) {
             is_used[i] |= line[i] != NULL;
             has_failure |= g_strcmp0(line[i], "fail") == 0;
+            has_pass |= g_strcmp0(line[i], "pass") == 0;
         }
     }
     bool is_folded = count - 1 > MOST_OPEN_ROWS && !has_failure;
-    if (is_folded) page_add(page, "<details><summary>The figures, in %u rows</summary>", count - 1);
+    if (is_folded)
+        page_add(page, "<details><summary>The figures, in %u rows%s</summary>", count - 1,
+                 has_pass ? ", none of which fails" : "");
     page_add(page, "<div class=\"scroll\"><table><thead><tr><td>");
     char **headings = grid->pdata[0];
     for (int i = 1; i < GRID_COLUMNS; i++)

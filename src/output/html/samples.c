@@ -100,9 +100,11 @@ static void add_histogram(Page *page, const Excerpt *excerpt, int c, int column)
     for (size_t i = 0; i < histogram->n; i++)
         chart_say(&chart, "%.17g %.17g %.0f", histogram->range[i], histogram->range[i + 1],
                   histogram->bin[i]);
+    chart_say(&chart, "END");
+    chart_space_ticks(&chart, gsl_histogram_max(histogram) - gsl_histogram_min(histogram));
     double estimate = page_figure(page, FIELD_ESTIMATE, column);
     chart_say(&chart,
-              "END\nset yrange [0:*]\nset rmargin 3\nset style fill solid 0.6 border rgb 'white'\n"
+              "set yrange [0:*]\nset rmargin 3\nset style fill solid 0.6 border rgb 'white'\n"
               "set arrow from %.17g, graph 0 to %.17g, graph 1 nohead front linetype 2 linewidth 1.8\n"
               "plot $bins using 1:3:1:2:(0):3 with boxxyerror linetype 1",
               estimate, estimate);

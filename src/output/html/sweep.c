@@ -7,7 +7,7 @@
 #include "output/formats.h"
 #include "output/html/chart.h"
 
-enum { MOST_CHARTS = 6, MOST_POINTS = 120, MOST_MARKED = 30, MOST_TICKS = 10, SWEEP_WIDTH = 480 };
+enum { MOST_CHARTS = 6, MOST_POINTS = 120, MOST_MARKED = 30, MOST_TICKS = 8, SWEEP_WIDTH = 480 };
 
 typedef struct {
     double x;
@@ -106,6 +106,9 @@ static void add_chart(Page *page, const Curves *curves, int column) {
         chart_say(&chart, "set xtics ()");
         for (guint k = 0; k < length; k++)
             chart_say(&chart, "set xtics add (%.17g)", g_array_index(curves->points[0], Point, k).x);
+    } else {
+        chart_space_ticks(&chart, g_array_index(curves->points[0], Point, length - 1).x -
+                                      g_array_index(curves->points[0], Point, 0).x);
     }
     chart_say(&chart, "set autoscale xfix\nset rmargin 3\nset xlabel %s",
               chart_label(&chart, curves->axis).text);
