@@ -5,7 +5,8 @@
 #include "kernel/expressions/evaluate.h"
 #include "lang/console.h"
 
-/* Queues beyond these keep their stamps in a list, so that a transaction stays small among many queues. */
+/* Queues beyond these keep their stamps in a hash table, so that a transaction stays small among many queues.
+ */
 enum { MOST_STAMP_CELLS = 24 };
 
 static const size_t entity_sizes[KIND_COUNT] = {

@@ -4,11 +4,12 @@
 
 #include "kernel/scheduler.h"
 
-typedef struct Stamp {
-    struct Stamp *next;
-    const Queue *queue;
-    double time;
-} Stamp;
+/* Like its cells, these stay with a transaction from one life to the next. */
+typedef struct FarStamps {
+    int bits, count;
+    uint32_t life; /* that `count` is of */
+    Cell cells[];
+} FarStamps;
 
 enum { CACHE_LINE = 64 };
 
@@ -23,6 +24,7 @@ static void add_slab(Simulation *sim) {
 /* Life 0 is never current, so zeroed cells are unset. */
 static void rewind_lives(Transaction *x) {
     if (x->cells) memset(x->cells, 0, (size_t)x->cell_count * sizeof(Cell));
+    x->far_stamps = NULL;
     x->life = 0;
 }
 
@@ -36,7 +38,8 @@ Transaction *pool_take_fresh(Simulation *sim) {
     if (sim->traffic.fresh == sim->pool_size) add_slab(sim);
     Transaction *x = pool_at(sim, sim->traffic.fresh++);
     if (x->life == UINT32_MAX) rewind_lives(x);
-    *x = (Transaction){.cells = x->cells, .cell_count = x->cell_count, .life = x->life + 1};
+    *x = (Transaction){
+        .cells = x->cells, .cell_count = x->cell_count, .far_stamps = x->far_stamps, .life = x->life + 1};
     return x;
 }
 
@@ -58,20 +61,33 @@ void copy_parameters(Simulation *sim, Transaction *copy, const Transaction *orig
     }
 }
 
-/* The stamp moves to the front, where the DEPART that usually follows finds it at once. */
+/* The table is open-addressed, with the queue's number as each cell's type, and at most half full. */
+static Cell *stamp_slot(const Transaction *x, const FarStamps *stamps, uint32_t queue) {
+    uint32_t i = queue * 0x9e3779b9U >> (32 - stamps->bits), mask = (1U << stamps->bits) - 1;
+    while (stamps->cells[i].life == x->life && stamps->cells[i].type != queue) i = (i + 1) & mask;
+    return (Cell *)&stamps->cells[i];
+}
+
+static void grow_stamps(Simulation *sim, Transaction *x) {
+    const FarStamps *old = x->far_stamps;
+    int bits = old ? old->bits + 1 : 2;
+    FarStamps *grown = arena_take(sim, &sim->arena, sizeof *grown + (sizeof(Cell) << bits));
+    *grown = (FarStamps){.bits = bits, .count = old ? old->count : 0, .life = x->life};
+    for (int i = 0; old && i < 1 << old->bits; i++)
+        if (old->cells[i].life == x->life) *stamp_slot(x, grown, old->cells[i].type) = old->cells[i];
+    x->far_stamps = grown;
+}
+
 double *far_stamp(Simulation *sim, Transaction *x, const Queue *queue, double otherwise) {
-    Stamp **link = &x->far_stamps;
-    while (*link && (*link)->queue != queue) link = &(*link)->next;
-    Stamp *stamp = *link;
-    if (stamp) {
-        *link = stamp->next;
-    } else {
-        stamp = recycler_take(sim, &sim->traffic.stamps, &sim->traffic.arena, sizeof *stamp);
-        *stamp = (Stamp){.queue = queue, .time = otherwise};
+    FarStamps *stamps = x->far_stamps;
+    if (stamps && stamps->life != x->life) *stamps = (FarStamps){.bits = stamps->bits, .life = x->life};
+    if (!stamps || 2 * stamps->count >= 1 << stamps->bits) grow_stamps(sim, x);
+    Cell *cell = stamp_slot(x, x->far_stamps, (uint32_t)queue->entity.number);
+    if (cell->life != x->life) {
+        *cell = (Cell){otherwise, (uint32_t)queue->entity.number, x->life};
+        x->far_stamps->count++;
     }
-    stamp->next = x->far_stamps;
-    x->far_stamps = stamp;
-    return &stamp->time;
+    return &cell->number;
 }
 
 void note_birth(Simulation *sim, Transaction *x) {
@@ -84,11 +100,7 @@ void note_death(Simulation *sim, Transaction *x) {
     roster_leave_all(sim, ROSTER_GROUP, x);
     if (sim->traffic.indexed) map_remove(&sim->traffic.by_number, (uint64_t)x->number);
     if (x->duties & DUTY_BLOCK_STATE) move_resident(sim, x->current, 0);
-    while (x->far_stamps) {
-        Stamp *stamp = x->far_stamps;
-        x->far_stamps = stamp->next;
-        recycler_give(&sim->traffic.stamps, stamp);
-    }
+
     if (x->life == UINT32_MAX) rewind_lives(x);
 }
 

@@ -39,7 +39,7 @@ INLINE Transaction *new_transaction(Simulation *sim, int priority) {
 INLINE void destroy_transaction(Simulation *sim, Transaction *x) {
     bool entangled = is_preempted(x) || (USES(GROUPS) && x->links[ROSTER_GROUP]) ||
                      (USES(LOOKUP) && sim->traffic.indexed) || (USES(BLOCK_STATE) && x->duties);
-    if (unlikely(entangled || x->owned || x->far_stamps || x->life == UINT32_MAX)) note_death(sim, x);
+    if (unlikely(entangled || x->owned || x->life == UINT32_MAX)) note_death(sim, x);
     x->life++;
     x->number = 0;
     x->next = sim->traffic.spare;

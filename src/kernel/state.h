@@ -76,7 +76,7 @@ typedef struct {
 /* What CLEAR takes back. */
 typedef struct {
     Arena arena;
-    Recycler links, index_nodes, stamps, gatherings;
+    Recycler links, index_nodes, gatherings;
     Map by_number; /* the transactions, once `indexed` */
     Map gathered;  /* by assembly set and block */
     bool indexed, primed, has_convoys;

@@ -48,7 +48,7 @@ struct Transaction {
     double key;                 /* on an ordered chain, larger goes first */
     int64_t demand;             /* on a storage's delay chain */
     int refused_by, resumes_at; /* on a delay or pending chain: that block, and the one after it */
-    struct Stamp *far_stamps;
+    struct FarStamps *far_stamps;
     int priority;
     int heap_index; /* from 1 while in the future chain's heap */
 

@@ -16,6 +16,9 @@ static const double lookup_cost = 5e-4, printing_cost_of_block = 5e-6;
 static const double compiling_cost = 0.1, compiling_cost_of_record = 0.008, least_saving = 0.25;
 static const double between_looks = 0.002;
 
+/* Past this the compiler needs gigabytes, for code that no longer fits the processor's caches. */
+enum { MOST_RECORDS_WORTH_COMPILING = 5000 };
+
 typedef enum { UNPRINTED, UNCOMPILED, COMPILING, SETTLED } Stage;
 
 struct Native {
@@ -164,6 +167,7 @@ const Engine *native_require(Native *native, char **fault) {
 
 /* With nothing known of its length, a study is taken to be half over. */
 static bool repays_compiling(const Native *native, double elapsed, double share_done) {
+    if (native->source.record_count > MOST_RECORDS_WORTH_COMPILING) return false;
     double left = share_done > 0 ? elapsed * (1 - share_done) / share_done : elapsed;
     double cost = compiling_cost + compiling_cost_of_record * native->source.record_count;
     double delay = native->threads < (int)g_get_num_processors() ? 0 : cost / native->threads;

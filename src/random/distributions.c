@@ -6,6 +6,8 @@
 /* GSL counts in unsigned int. */
 static const double most_count = 1e9;
 
+static const double small_mean = 50;
+
 const DistributionInfo distribution_info[DISTRIBUTION_COUNT] = {
 #define X(name, function, parameters, flags) {#name, parameters, flags},
     DISTRIBUTIONS(X)
@@ -80,11 +82,21 @@ static Sample beta(const gsl_rng *rng, const double *p) {
     return (Sample){p[0] + (p[1] - p[0]) * share, share - p[2] / (p[2] + p[3])};
 }
 
+/* Inverts a count whose chances follow P(k) = P(k - 1) (a + b / k) (Panjer 1981). For a small mean this is
+ * quicker than GSL's samplers, and it keeps scenarios that share random numbers close. */
+static double invert_count(const gsl_rng *rng, double chance_of_none, double a, double b) {
+    double u = gsl_rng_uniform(rng), count = 0;
+    for (double chance = chance_of_none; u > chance && chance > 1e-30;) {
+        u -= chance;
+        chance *= a + b / ++count;
+    }
+    return count;
+}
+
 static Sample binomial(const gsl_rng *rng, const double *p) {
-    double trials = trunc(p[0]);
-    return around(lehmer_of(rng) ? lehmer_binomial(lehmer_of(rng), trials, p[1])
-                                 : gsl_ran_binomial(rng, p[1], (unsigned)trials),
-                  trials * p[1]);
+    double trials = trunc(p[0]), mean = trials * p[1];
+    if (lehmer_of(rng)) return around(lehmer_binomial(lehmer_of(rng), trials, p[1]), mean);
+    return around(gsl_ran_binomial(rng, p[1], (unsigned)trials), mean);
 }
 
 static Sample discrete_uniform(const gsl_rng *rng, const double *p) {
@@ -148,8 +160,9 @@ static Sample log_normal(const gsl_rng *rng, const double *p) {
 }
 
 static Sample negative_binomial(const gsl_rng *rng, const double *p) {
-    double successes = trunc(p[0]);
-    return around(gsl_ran_negative_binomial(rng, p[1], successes), successes * (1 - p[1]) / p[1]);
+    double successes = trunc(p[0]), failure = 1 - p[1], mean = successes * failure / p[1];
+    if (mean > small_mean) return around(gsl_ran_negative_binomial(rng, p[1], successes), mean);
+    return around(invert_count(rng, pow(p[1], successes), failure, (successes - 1) * failure), mean);
 }
 
 static Sample pareto(const gsl_rng *rng, const double *p) {
@@ -169,14 +182,16 @@ static Sample pearson6(const gsl_rng *rng, const double *p) {
 }
 
 static Sample poisson(const gsl_rng *rng, const double *p) {
-    return around(lehmer_of(rng) ? lehmer_poisson(lehmer_of(rng), p[0]) : gsl_ran_poisson(rng, p[0]), p[0]);
+    if (lehmer_of(rng)) return around(lehmer_poisson(lehmer_of(rng), p[0]), p[0]);
+    return around(p[0] > small_mean ? gsl_ran_poisson(rng, p[0]) : invert_count(rng, exp(-p[0]), 0, p[0]),
+                  p[0]);
 }
 
 static Sample triangular(const gsl_rng *rng, const double *p) {
     double u = gsl_rng_uniform(rng), width = p[1] - p[0], rise = p[2] - p[0];
-    double value =
-        u * width <= rise ? p[0] + sqrt(u * width * rise) : p[1] - sqrt((1 - u) * width * (width - rise));
-    return around(value, (p[0] + p[1] + p[2]) / 3);
+    /* Both sides are worked out, which costs less than a branch that cannot be predicted. */
+    const double sides[2] = {p[0] + sqrt(u * width * rise), p[1] - sqrt((1 - u) * width * (width - rise))};
+    return around(sides[u * width > rise], (p[0] + p[1] + p[2]) / 3);
 }
 
 static Sample weibull(const gsl_rng *rng, const double *p) {

@@ -14,7 +14,7 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
             stop(sim, "ENTER asks for %lld units, but storage %s has only %lld in all", (long long)demand,
                  label_of(sim, &storage->entity).text, (long long)storage->capacity);
         x->demand = demand;
-        if (!storage->delay.head || demand < storage->least_demand) storage->least_demand = demand;
+        storage->least_demand = demand < storage->least_demand ? demand : storage->least_demand;
         return refuse_onto(sim, x, block, &storage->entity, &storage->delay, priority_of(x));
     }
     admit(sim, x, block);
