@@ -145,7 +145,8 @@ static const OptionRow rows[] = {
      0,
      FIELD(CHOICE, rng)},
 
-    {{"max-memory", 0, "SIZE", SIMULATING, LIMITS, "Memory for one replication, such as 8G (2G)"},
+    {{"max-memory", 0, "SIZE", SIMULATING, LIMITS,
+      "Memory for one replication, such as 8G (2G, or less so that all threads fit)"},
      STORED,
      FIELD(SIZE, run.limits.memory)},
     {{"max-transactions", 0, "N", SIMULATING, LIMITS, "Transactions alive at once (8000000)"},

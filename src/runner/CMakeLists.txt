@@ -1,6 +1,6 @@
 target_sources(gpssmc_core PRIVATE
     board.c collect.c contest.c crew.c fit.c follow.c job.c lead.c merge.c parcel.c pilot.c ranks.c
-    recorder.c replay.c study.c threads.c)
+    recorder.c replay.c resources.c study.c)
 file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gpssmc)
 set_source_files_properties(ranks.c TARGET_DIRECTORY gpssmc_core
     PROPERTIES COMPILE_DEFINITIONS GPSSMC_MODULE_FOLDER="${module_folder}")

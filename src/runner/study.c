@@ -5,8 +5,8 @@
 #include "result/words.h"
 #include "runner/job.h"
 #include "runner/ranks.h"
+#include "runner/resources.h"
 #include "runner/runner.h"
-#include "runner/threads.h"
 
 static Target *claim_output(const Result *result, GError **error) {
     const Settings *settings = result->settings;
@@ -51,11 +51,15 @@ static bool resume(Job *job, GError **error) {
     return true;
 }
 
-static void choose_threads(Job *job) {
+static void choose_resources(Job *job) {
     const Settings *settings = job->result->settings;
     ThreadChoice choice =
         settings->threads ? (ThreadChoice){(int)settings->threads, "--threads", 0, 0} : threads_by_default();
     job->threads = choice.count;
+    Limits *limits = &job->result->settings->run.limits;
+    uint64_t share =
+        options_get(job->result->options, "max-memory") ? UINT64_MAX : memory_for_each(job->threads);
+    limits->memory = MIN(limits->memory, share);
     if (choice.affinity < choice.allocation)
         messages_warn(job->messages,
                       "Slurm gave this task %d CPUs, but it is bound to %d; pass --cpus-per-task to srun, or "
@@ -87,7 +91,7 @@ static gpssmc_status prepare(Job *job, const Options *options, bool has_file) {
             return messages_fail(job->messages, GPSSMC_ERROR, "%s", error->message);
         samples_spill_to(job->result->samples, target_folder(job->target));
     }
-    choose_threads(job);
+    choose_resources(job);
     return prepare_engine(job->model, settings->engine, job->threads, &job->native, &error)
                ? GPSSMC_OK
                : messages_fail(job->messages, GPSSMC_ERROR, "%s", error->message);

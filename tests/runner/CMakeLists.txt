@@ -10,7 +10,7 @@ target_compile_definitions(faults PRIVATE _GNU_SOURCE)
 target_compile_options(faults PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_options(faults PRIVATE -fno-sanitize=all)
 
-gpssmc_unit_test(test_threads test_threads.c)
+gpssmc_unit_test(test_resources test_resources.c)
 file(GLOB python_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.py)
 foreach(file ${python_tests})
     gpssmc_python_test(${file})

@@ -1,9 +1,10 @@
-#include "runner/threads.h"
+#include "runner/resources.h"
 
 #include <glib.h>
 #include <math.h>
 #include <omp.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* The number that a variable starts with, or 0. */
@@ -29,19 +30,29 @@ static double folder_quota(const char *folder) {
     return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
+static double folder_memory(const char *folder) {
+    g_autofree char *second = file_text(folder, "memory.max"),
+                    *first = file_text(folder, "memory.limit_in_bytes");
+    double bytes = g_ascii_strtod(*second ? second : first, NULL);
+    return bytes > 0 ? bytes : INFINITY;
+}
+
+typedef double FolderLimit(const char *folder);
+
 /* A limit on any ancestor binds too, and in a container only the top folder may be visible. */
-static double hierarchy_quota(const char *root, const char *controllers, const char *group) {
+static double hierarchy_limit(const char *root, const char *controllers, const char *group,
+                              FolderLimit *limit) {
     double least = INFINITY;
     g_autofree char *path = g_strdup(group);
     for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
         *end = '\0';
         g_autofree char *folder = g_build_filename(root, "sys/fs/cgroup", controllers, path, NULL);
-        least = fmin(least, folder_quota(folder));
+        least = fmin(least, limit(folder));
     }
     return least;
 }
 
-int cgroup_quota(const char *root) {
+static double cgroup_limit(const char *root, const char *controller, FolderLimit *limit) {
     g_autofree char *text = file_text(root, "proc/self/cgroup");
     g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
     double least = INFINITY;
@@ -49,10 +60,33 @@ int cgroup_quota(const char *root) {
         g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
         if (g_strv_length(fields) < 3) continue;
         g_auto(GStrv) controllers = g_strsplit(fields[1], ",", 0);
-        if (!*controllers || g_strv_contains((const char *const *)controllers, "cpu"))
-            least = fmin(least, hierarchy_quota(root, fields[1], fields[2]));
+        if (!*controllers || g_strv_contains((const char *const *)controllers, controller))
+            least = fmin(least, hierarchy_limit(root, fields[1], fields[2], limit));
     }
-    return least < INT_MAX ? (int)ceil(least) : 0;
+    return least;
+}
+
+int cgroup_quota(const char *root) {
+    double quota = cgroup_limit(root, "cpu", folder_quota);
+    return quota < INT_MAX ? (int)ceil(quota) : 0;
+}
+
+double cgroup_memory(const char *root) { return cgroup_limit(root, "memory", folder_memory); }
+
+/* As far as the launcher says. */
+static int ranks_on_node(void) {
+    int open_mpi = environment_count("OMPI_COMM_WORLD_LOCAL_SIZE"),
+        mpich = environment_count("MPI_LOCALNRANKS");
+    return MAX(1, MAX(open_mpi, mpich));
+}
+
+uint64_t memory_for_each(int threads) {
+    double bytes = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), cgroup_memory("/")) /
+                   ranks_on_node();
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0) bytes = fmin(bytes, (double)space.rlim_cur);
+    uint64_t mebibytes = (uint64_t)(0.75 * bytes / threads) >> 20;
+    return MAX(mebibytes, 16) << 20;
 }
 
 static void lower(ThreadChoice *choice, int count, const char *reason) {
@@ -67,8 +101,7 @@ ThreadChoice threads_by_default(void) {
     int quota = asked ? 0 : cgroup_quota("/");
     if (quota < affinity) lower(&choice, quota, "cgroup quota");
     lower(&choice, choice.allocation, "SLURM_CPUS_PER_TASK");
-    int neighbours =
-        MAX(environment_count("OMPI_COMM_WORLD_LOCAL_SIZE"), environment_count("MPI_LOCALNRANKS"));
+    int neighbours = ranks_on_node();
     if (neighbours > 1)
         lower(&choice, MAX(1, (int)sysconf(_SC_NPROCESSORS_ONLN) / neighbours),
               "this rank's share of the node");
