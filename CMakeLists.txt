@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(gpssmc VERSION 0.1.0 LANGUAGES C CXX)
+project(gpssmc VERSION 0.1.0 DESCRIPTION "Parallel Monte Carlo replications of GPSS World models" LANGUAGES C CXX)
 
 option(GPSSMC_WERROR "Treat compiler warnings as errors" OFF)
 option(GPSSMC_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -8,7 +8,12 @@ option(GPSSMC_STATIC_HDF5 "Link HDF5 into the program where its archive is insta
 option(GPSSMC_TESTS "Build the tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    if(PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    else()
+        # The build type is the parent project's to choose, but an unoptimised kernel is of no use to it.
+        add_compile_options(-O2 -DNDEBUG)
+    endif()
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_STANDARD 11)
@@ -41,6 +46,7 @@ target_link_libraries(gpssmc_core PUBLIC gpssmc_dependencies gpssmc_shared_hdf5)
 foreach(folder random model lang kernel native stats result store runner output api cli)
     add_subdirectory(src/${folder})
 endforeach()
+include(cmake/Install.cmake)
 
 if(GPSSMC_TESTS)
     enable_testing()
