@@ -110,7 +110,9 @@ static uint64_t tick_after(const Future *future, double time) {
 
 void future_gather(Simulation *sim) {
     Future *future = &sim->future;
+    if (future->near == &future->never && future->on_wheel) future_turn_wheel(future);
     double due = future->heap_due;
+    if (future->near->due < due) return;
     if (due == INFINITY) return; /* which a sum of huge delays can be */
     /* An empty wheel has to keep up with the clock by itself. */
     if (future->near == &future->never && tick_after(future, due) > future->cursor)

@@ -43,7 +43,7 @@ INLINE uint64_t tick_of(const Future *future, double time) {
 INLINE void future_place(Simulation *sim, Transaction *x, double due) {
     Future *future = &sim->future;
     uint64_t tick = future->mask ? tick_of(future, due) : 0;
-    if (tick < future->cursor) {
+    if (!future->mask || tick < future->cursor) {
         Transaction **link = &future->near;
         for (int steps = 0; earlier((*link)->due, due); link = &(*link)->next) {
             if (likely(++steps < LONGEST_NEAR_WALK)) continue;
@@ -99,7 +99,6 @@ INLINE Transaction *future_turn_wheel(Future *future) {
 INLINE Transaction *future_first(Simulation *sim) {
     Future *future = &sim->future;
     Transaction *first = future->near;
-    if (first == &future->never && likely(future->on_wheel)) first = future_turn_wheel(future);
     if (likely(earlier(first->due, future->heap_due))) return first;
     future_gather(sim);
     return future->near;

@@ -30,7 +30,7 @@ INLINE Transaction *new_transaction(Simulation *sim, int priority) {
     x->number = x->assembly = ++traffic->numbered;
     x->current = 0;
     x->delayed = false;
-    x->duties = sim->birth_duties;
+    if (has_duties()) x->duties = sim->birth_duties;
     if (USES(ORDER)) x->priority = priority;
     if (USES(LOOKUP) && unlikely(traffic->indexed)) note_birth(sim, x);
     return x;

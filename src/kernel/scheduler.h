@@ -70,7 +70,7 @@ INLINE void note_personal(Simulation *sim) {
 }
 
 INLINE void enter_block(Simulation *sim, Transaction *x, int number) {
-    if ((USES(RETRY) || USES(BLOCK_STATE) || USES(TRACE)) && unlikely(x->duties))
+    if (has_duties() && unlikely(x->duties))
         perform_duties(sim, x, number);
     x->current = number;
     sim->blocks[number].entries++;
@@ -108,9 +108,9 @@ INLINE void burn_fuel(Simulation *sim) {
 INLINE Transaction *advance_to(Simulation *sim, Transaction *first) {
     sim->clock = first->due;
     future_take_first(&sim->future, first);
-    if (first->next == &sim->future.never) {
+    if (sim->future.on_wheel && first->next == &sim->future.never) {
         /* Knowing the next event early lets the processor find its block while this one runs. */
-        if (sim->future.on_wheel) future_turn_wheel(&sim->future);
+        future_turn_wheel(&sim->future);
         return first;
     }
     return likely(earlier(first->due, first->next->due)) ? first : break_tie(sim, first);

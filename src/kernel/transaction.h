@@ -60,6 +60,7 @@ struct Transaction {
     bool carries_on; /* may take its facility during the present outage */
 } __attribute__((aligned(64)));
 
+INLINE bool has_duties(void) { return USES(RETRY) || USES(BLOCK_STATE) || USES(TRACE); }
 INLINE int priority_of(const Transaction *x) { return USES(ORDER) ? x->priority : 0; }
 INLINE bool is_preempted(const Transaction *x) {
     return USES(PREEMPTION) && unlikely(x->links[ROSTER_INTERRUPT]);

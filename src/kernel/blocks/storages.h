@@ -14,7 +14,7 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
             stop(sim, "ENTER asks for %lld units, but storage %s has only %lld in all", (long long)demand,
                  label_of(sim, &storage->entity).text, (long long)storage->capacity);
         x->demand = demand;
-        storage->least_demand = demand < storage->least_demand ? demand : storage->least_demand;
+        if (unlikely(demand < storage->least_demand)) storage->least_demand = demand;
         return refuse_onto(sim, x, block, &storage->entity, &storage->delay, priority_of(x));
     }
     admit(sim, x, block);
@@ -27,10 +27,10 @@ INLINE int run_enter(Simulation *sim, Transaction *x, const Block *block) {
 INLINE void fill_storage(Simulation *sim, Storage *storage) {
     for (Transaction *x; (x = storage->delay.head);) {
         int64_t room = storage->capacity - storage->used.content;
-        if (room < storage->least_demand) return;
-        if (likely(x->demand <= room)) {
+        if (x->demand <= room) {
             chain_pop(sim, &storage->delay);
         } else {
+            if (likely(room < storage->least_demand)) return;
             x = chain_first_fit(sim, &storage->delay, room);
             if (!x) {
                 storage->least_demand = room + 1;
