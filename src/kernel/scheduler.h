@@ -70,8 +70,7 @@ INLINE void note_personal(Simulation *sim) {
 }
 
 INLINE void enter_block(Simulation *sim, Transaction *x, int number) {
-    if (has_duties() && unlikely(x->duties))
-        perform_duties(sim, x, number);
+    if (has_duties() && unlikely(x->duties)) perform_duties(sim, x, number);
     x->current = number;
     sim->blocks[number].entries++;
 }
