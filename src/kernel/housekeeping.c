@@ -16,12 +16,13 @@ static bool has_timer(const Simulation *sim) {
     return false;
 }
 
-static void check_progress(Simulation *sim) {
+static void check_progress(Simulation *sim, uint64_t steps) {
     Progress *progress = &sim->progress;
     const Limits *limits = &sim->settings.limits;
-    bool counted = sim->termination_count != progress->termination_count;
-    progress->stalled_steps = counted || sim->clock != progress->clock ? 0 : progress->stalled_steps + FUEL;
-    progress->idle_steps = counted || sim->until_due < INFINITY ? 0 : progress->idle_steps + FUEL;
+    /* Under --until the count ends nothing, so only the clock is progress. */
+    bool counted = sim->termination_count != progress->termination_count && sim->until_due == INFINITY;
+    progress->stalled_steps = counted || sim->clock != progress->clock ? 0 : progress->stalled_steps + steps;
+    progress->idle_steps = counted || sim->until_due < INFINITY ? 0 : progress->idle_steps + steps;
     progress->clock = sim->clock;
     progress->termination_count = sim->termination_count;
     if (progress->stalled_steps > limits->stalled_steps)
@@ -48,10 +49,11 @@ static void check_progress(Simulation *sim) {
 }
 
 void keep_house(Simulation *sim) {
+    int64_t steps = FUEL - sim->fuel;
     sim->fuel = sim->halted ? -1 : FUEL;
     if (sim->observer.carry_on && !sim->observer.carry_on(sim->observer.context))
         longjmp(sim->escape, ESCAPE_ABANDON);
-    if (!sim->halted) check_progress(sim);
+    if (!sim->halted) check_progress(sim, (uint64_t)steps);
     /* Inside a call, half-evaluated expressions hold strings that nothing else refers to. */
     if (sim->replication.depth == sim->replication.depth_at_start) strings_collect(sim);
     future_tune(sim);

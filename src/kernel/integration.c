@@ -120,9 +120,8 @@ static bool crosses_or_turns(const Integrator *integrator, Point before, Point a
         for (int threshold = 0; threshold < THRESHOLDS; threshold++) {
             if (crosses(equation, threshold, before.values[i], after.values[i])) return true;
             double ahead = equation->thresholds[threshold] - before.values[i];
-            if (equation->destinations[threshold] && ahead * before.slopes[i] > 0 &&
-                ahead * after.slopes[i] < 0)
-                return true;
+            bool turns = before.slopes[i] * after.slopes[i] < 0;
+            if (equation->destinations[threshold] && turns && ahead * before.slopes[i] >= 0) return true;
         }
     }
     return false;

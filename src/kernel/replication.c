@@ -1,5 +1,6 @@
 #include "kernel/replication.h"
 
+#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,8 +25,11 @@ RunSettings run_settings_default(void) {
 }
 
 Simulation *simulation_new(const Model *model) {
-    Simulation *sim = calloc(1, sizeof *sim + ((size_t)model->block_count + 2) * sizeof(BlockState));
-    if (sim) sim->model = model;
+    size_t size = sizeof(Simulation) + ((size_t)model->block_count + 2) * sizeof(BlockState);
+    Simulation *sim = aligned_alloc(alignof(Simulation), size + -size % alignof(Simulation));
+    if (!sim) return NULL;
+    memset(sim, 0, size);
+    sim->model = model;
     return sim;
 }
 

@@ -103,6 +103,9 @@ INLINE void burn_fuel(Simulation *sim) {
     if (unlikely(--sim->fuel < 0)) keep_house(sim);
 }
 
+/* A search over many entities or members counts as several steps. */
+INLINE void charge_search(Simulation *sim, int64_t looks) { sim->fuel -= looks / 8; }
+
 /* `first` must be what future_first returned. */
 INLINE Transaction *advance_to(Simulation *sim, Transaction *first) {
     sim->clock = first->due;

@@ -99,7 +99,9 @@ bool holds_relative(Simulation *sim, int number, const Transaction *x) {
     BlockType type = sim->model->blocks[number].type;
     if (type == BLOCK_MATCH || type == BLOCK_ASSEMBLE || type == BLOCK_GATHER)
         return find(sim, number, x) != NULL;
-    for (size_t i = 0; sim->blocks[number].residents && i < sim->traffic.fresh; i++) {
+    if (!sim->blocks[number].residents) return false;
+    charge_search(sim, (int64_t)sim->traffic.fresh);
+    for (size_t i = 0; i < sim->traffic.fresh; i++) {
         const Transaction *other = pool_at(sim, i);
         if (other->number && other != x && other->current == number && other->assembly == x->assembly)
             return true;

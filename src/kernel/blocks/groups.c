@@ -58,6 +58,7 @@ static Filter filter_of(Simulation *sim, const Block *block, const Group *group,
         return filter;
     }
     filter.relation = KEYWORD_E;
+    charge_search(sim, group->members.count);
     for (const Link *link = group->members.head; link; link = link->next) {
         double value = specified(sim, read_field(sim, link->transaction, filter.field)).number;
         if (!link->previous ||
@@ -69,10 +70,12 @@ static Filter filter_of(Simulation *sim, const Block *block, const Group *group,
 
 /* The first from `link` on that passes, or NULL. */
 static Link *next_match(Simulation *sim, const Filter *filter, Link *link) {
-    for (; link && !filter->takes_any; link = link->next) {
+    int64_t looks = 0;
+    for (; link && !filter->takes_any; link = link->next, looks++) {
         double value = specified(sim, read_field(sim, link->transaction, filter->field)).number;
         if (holds(filter->relation, value, filter->reference)) break;
     }
+    charge_search(sim, looks);
     return link;
 }
 
@@ -104,6 +107,7 @@ int run_alter(Simulation *sim, Transaction *x, const Block *block) {
         write_field(sim, link->transaction, field, value);
         link = link->next;
     }
+    charge_search(sim, count);
     return leave_unless(sim, block, G, falls_short(count, limit));
 }
 

@@ -22,6 +22,7 @@ INLINE int64_t search(Simulation *sim, const Block *block, bool counts) {
         stop(sim, "the range ends at %lld, before its start at %lld", (long long)last, (long long)first);
     if (unlikely(counts && last - first >= WIDEST_COUNT))
         stop(sim, "COUNT looks at %d entities at most", WIDEST_COUNT);
+    charge_search(sim, last - first < WIDEST_COUNT ? last - first : WIDEST_COUNT);
     if (mode == KEYWORD_MIN || mode == KEYWORD_MAX) {
         double least = INFINITY;
         for (int64_t number = first; number <= last; number++) {

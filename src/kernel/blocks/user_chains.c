@@ -28,7 +28,9 @@ void link_in_order(Simulation *sim, Transaction *x, UserChain *chain, const Expr
         return;
     }
     Transaction *member = chain->members.head;
-    while (member && sign * number_for(sim, member, order) >= key) member = member->next;
+    int64_t looks = 0;
+    for (; member && sign * number_for(sim, member, order) >= key; looks++) member = member->next;
+    charge_search(sim, looks);
     chain_insert_after(sim, &chain->members,
                        member ? chain_before(&chain->members, member) : chain->members.tail, x);
 }
@@ -48,12 +50,13 @@ static bool member_matches(Simulation *sim, const Block *block, Transaction *mem
 int64_t unlink_matching(Simulation *sim, const Block *block, UserChain *chain, int64_t limit,
                         int destination) {
     double reference = number_or(sim, block->operands[E], 0);
-    int64_t count = 0;
-    for (Transaction *member = chain->members.head, *next; member && count < limit; member = next) {
+    int64_t count = 0, looks = 0;
+    for (Transaction *member = chain->members.head, *next; member && count < limit; member = next, looks++) {
         next = member->next;
         if (!member_matches(sim, block, member, reference)) continue;
         unlink_member(sim, chain, member, destination);
         count++;
     }
+    charge_search(sim, looks);
     return count;
 }

@@ -44,11 +44,12 @@ INLINE int64_t whole_or(Simulation *sim, const Expr *expr, int64_t otherwise) {
     return expr ? whole(sim, number_of(sim, expr)) : otherwise;
 }
 
-/* A number of units: 1 if omitted, and never negative. */
+/* A number of units: 1 if omitted, never negative, and too small for any total to overflow. */
 INLINE int64_t units_of(Simulation *sim, const Expr *expr) {
     if (likely(!expr)) return 1;
     int64_t units = whole(sim, number_of(sim, expr));
     if (unlikely(units < 0)) stop(sim, "the amount is negative: %lld", (long long)units);
+    if (unlikely(units > INT32_MAX)) stop(sim, "the amount is too large: %lld", (long long)units);
     return units;
 }
 
