@@ -1,6 +1,8 @@
 gpssmc_unit_test(test_future test_future.c)
 gpssmc_unit_test(test_chain test_chain.c)
 gpssmc_unit_test(test_map test_map.c)
+gpssmc_unit_test(test_pool test_pool.c)
+gpssmc_unit_test(test_pcg test_pcg.c)
 gpssmc_unit_test(test_allocation_failure test_allocation_failure.c)
 target_link_options(test_allocation_failure PRIVATE LINKER:--wrap=realloc,--wrap=arena_take)
 target_compile_definitions(test_allocation_failure PRIVATE MODELS="${CMAKE_CURRENT_SOURCE_DIR}/models")

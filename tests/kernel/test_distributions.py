@@ -116,3 +116,18 @@ def test_spread_is_uniform(gpssmc):
     samples = study(gpssmc, model, "-n", 10_000)["samples"]
     assert stats.kstest(samples["savevalue/value/1"][0], stats.uniform(3, 4).cdf).pvalue > SIGNIFICANCE
     assert stats.kstest(samples["block/transit_time/DONE"][0], stats.uniform(5, 8).cdf).pvalue > SIGNIFICANCE
+
+
+def test_controls_are_centred_on_the_true_means(gpssmc):
+    """A control with the wrong mean would shift an estimate by far more than its narrowed interval."""
+    laws = {**CONTINUOUS, **DISCRETE}
+    means = {**{call: law.mean() for call, law in laws.items()}, "FN$Steps": 3, "FN$Curve": 2.95}
+    blocks = "".join(f"  SAVEVALUE {i}+,({call}/50)\n" for i, call in enumerate(means, 1))
+    model = ("Steps FUNCTION RN1,D3\n0.2,1/0.7,2/1,6\nCurve FUNCTION RN1,C3\n0,1/.5,2/.9,6\n"
+             f"  GENERATE 1\n{blocks}  TERMINATE 1\n  START 50\n")
+    result = study(gpssmc, model, "-n", 4000, "--control-variates")
+    for i, (call, mean) in enumerate(means.items(), 1):
+        estimate, error, samples = (result[array][f"savevalue/value/{i}"][0]
+                                    for array in ("estimate", "std_error", "samples"))
+        assert abs(estimate - mean) < 4.5 * error + 1e-9, call
+        assert error < 0.9 * stats.sem(samples), call  # the weakest is Pearson5, at sqrt(2 / 3)
