@@ -114,7 +114,7 @@ typedef struct {
 struct Simulation {
     double clock;
     double horizon; /* moving the clock past this needs more than setting it */
-    int64_t fuel;       /* steps until the next round of housekeeping */
+    int64_t fuel;   /* steps until the next round of housekeeping */
     bool outranked; /* a transaction of higher priority than the moving one may be ready */
     bool watching;  /* note the retry chain of each entity that is read */
     bool personal;  /* the present test has read the transaction, drawn a number or had an effect */
