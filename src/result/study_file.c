@@ -26,7 +26,10 @@ static char *beside_study(const Reader *reader, const char *path) {
                                                                 : g_build_filename(folder, path, NULL);
 }
 
-static char *unquoted(const char *value) {
+/* inih has dropped a comment that starts with ";". In an expression "#" multiplies, and starts none. */
+static char *bare_value(const char *text, bool is_expression) {
+    g_auto(GStrv) parts = is_expression ? g_strsplit(text, "\n", 2) : g_regex_split_simple("\\s#", text, 0, 0);
+    const char *value = parts[0] ? g_strchomp(parts[0]) : "";
     size_t length = strlen(value);
     bool is_quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
     return is_quoted ? g_strndup(value + 1, length - 2) : g_strdup(value);
@@ -36,7 +39,7 @@ static int take_pair(void *context, const char *section, const char *key, const 
     (void)section;
     Reader *reader = context;
     g_autofree char *name = g_strdelimit(g_ascii_strdown(key + strspn(key, "-"), -1), "_", '-');
-    g_autofree char *value = unquoted(text ? text : "");
+    g_autofree char *value = bare_value(text ? text : "", strcmp(name, "ratio") == 0);
     const OptionRow *row = option_find(name);
     bool is_model = strcmp(name, "model") == 0;
     g_autofree char *path =

@@ -142,7 +142,8 @@ def test_negative_delays(gpssmc):
 def test_study_files(gpssmc):
     (gpssmc.folder / "sub").mkdir()
     gpssmc.write("sub/m.gps", RESTLESS)
-    text = ("\ufeff; a study\n[study]\nModel = \"m.gps\"\n  replications = 1e1 ; ten\nset = Pool=3\nset = Pace=5\n"
+    text = ("\ufeff; a study\n[study]\nModel = \"m.gps\"\n  replications = 1e1 ; ten\nset = Pool=3 # more\n"
+            "set = Pace=5\n"
             "metric = storage/util*\nmetric = Seen\nkeep_going = no\nconfidence\u00a0= 90 %\n")
     study = gpssmc.write("sub/s.ini", text.replace("\n", "\r\n"))
     found = summary(gpssmc, study)
