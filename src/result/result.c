@@ -7,7 +7,7 @@
 #include "result/summary.h"
 #include "result/words.h"
 
-enum { DEFAULT_SAMPLES = 10000, DEFAULT_SAMPLE_BYTES = 64 << 20 };
+enum { DEFAULT_SAMPLE_BYTES = 64 << 20 };
 
 static void *own(Result *result, void *memory) {
     g_ptr_array_add(result->owned, memory);

@@ -10,7 +10,7 @@
 /* Results with another number cannot be pooled. Raise it whenever a seed comes to give other replications. */
 enum { NUMERICS_VERSION = 1 };
 
-enum { MOST_FAILURES_LISTED = 100 };
+enum { DEFAULT_SAMPLES = 10000, MOST_FAILURES_LISTED = 100 };
 
 /* A replication's error stop. */
 typedef struct {

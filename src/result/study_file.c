@@ -28,7 +28,8 @@ static char *beside_study(const Reader *reader, const char *path) {
 
 /* inih has dropped a comment that starts with ";". In an expression "#" multiplies, and starts none. */
 static char *bare_value(const char *text, bool is_expression) {
-    g_auto(GStrv) parts = is_expression ? g_strsplit(text, "\n", 2) : g_regex_split_simple("\\s#", text, 0, 0);
+    g_auto(GStrv) parts =
+        is_expression ? g_strsplit(text, "\n", 2) : g_regex_split_simple("\\s#", text, 0, 0);
     const char *value = parts[0] ? g_strchomp(parts[0]) : "";
     size_t length = strlen(value);
     bool is_quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];

@@ -7,7 +7,7 @@ static const double PIECE_SECONDS = 0.005;
 /* A piece grows to this for the sake of a whole block, which its own thread then folds. */
 static const double BLOCK_SECONDS = 0.025;
 static const double LEASE_SECONDS = 0.1;
-enum { LARGEST_PIECE = 1 << 14 };
+enum { LARGEST_PIECE = 1 << 14, MOST_PACKET_BYTES = 16 << 20, PACKET_BYTES_A_TAKER = 1 << 20 };
 
 uint64_t round_end(uint64_t replication) {
     uint64_t end = FIRST_ROUND;
@@ -63,6 +63,12 @@ static bool has_work(const Board *board) {
     return board->open->len > 0 && open_at(board, 0)->from < board->limit;
 }
 
+/* The default number of samples is bounded already, and is never worth an idle thread. */
+static bool is_clogged(const Board *board) {
+    return board->last_kept > DEFAULT_SAMPLES &&
+           board->packet_bytes > MOST_PACKET_BYTES + (size_t)board->takers * PACKET_BYTES_A_TAKER;
+}
+
 static double open_tasks(const Board *board) {
     uint64_t count = 0;
     for (guint i = 0; i < board->open->len; i++) count += open_at(board, i)->to - open_at(board, i)->from;
@@ -87,7 +93,7 @@ static double tasks_in(const Board *board, double seconds) {
 
 Range board_take(Board *board, double patience, bool listener) {
     pthread_mutex_lock(&board->lock);
-    if (!has_work(board) && !board->is_closed) {
+    if ((!has_work(board) || (is_clogged(board) && !listener)) && !board->is_closed) {
         struct timespec until;
         clock_gettime(CLOCK_MONOTONIC, &until);
         long nanoseconds = until.tv_nsec + (long)(patience * 1e9);
@@ -99,14 +105,15 @@ Range board_take(Board *board, double patience, bool listener) {
     }
     double block = LEDGER_BLOCK * (double)board->points,
            wanted = fmin(tasks_in(board, PIECE_SECONDS), LARGEST_PIECE);
-    Range piece = cut(board, tasks_in(board, BLOCK_SECONDS) >= block ? fmax(wanted, block) : wanted, 1);
+    if (tasks_in(board, BLOCK_SECONDS) >= block) wanted = fmax(wanted, block);
+    Range piece = is_clogged(board) && !listener ? (Range){0, 0} : cut(board, wanted, 1);
     pthread_mutex_unlock(&board->lock);
     return piece;
 }
 
 Range board_lease(Board *board, uint64_t wanted, int threads) {
     pthread_mutex_lock(&board->lock);
-    Range piece = cut(board, (double)wanted, threads);
+    Range piece = is_clogged(board) ? (Range){0, 0} : cut(board, (double)wanted, threads);
     pthread_mutex_unlock(&board->lock);
     return piece;
 }
@@ -136,6 +143,7 @@ void board_deliver(Board *board, Parcel *parcel, double seconds) {
         board->tasks_ever += (double)(ledger->to - ledger->from);
     }
     if (parcel->halt != HALT_NONE && ledger->to < board->limit) board->limit = ledger->to;
+    board->packet_bytes += parcel->packet_bytes;
     guint place = board->parcels->len;
     while (place > 0 && parcel_at(board, place - 1)->ledger->from > ledger->from) place--;
     g_ptr_array_insert(board->parcels, (gint)place, parcel);
@@ -152,6 +160,8 @@ Parcel *board_collect(Board *board, uint64_t from) {
         board->parcels->len > 0 && (from == UINT64_MAX || parcel_at(board, 0)->ledger->from == from);
     Parcel *parcel = is_there ? g_ptr_array_steal_index(board->parcels, 0) : NULL;
     board->has_news = is_there;
+    if (parcel && is_clogged(board)) pthread_cond_broadcast(&board->work_came);
+    if (parcel) board->packet_bytes -= parcel->packet_bytes;
     pthread_mutex_unlock(&board->lock);
     return parcel;
 }

@@ -16,6 +16,7 @@ typedef struct {
     GArray *open;                      /* Ranges, in order */
     GPtrArray *parcels;                /* in order */
     int idle;                          /* threads with nothing to take */
+    size_t packet_bytes;               /* in the parcels */
     bool has_news;                     /* a parcel has come since board_collect last found none */
     double seconds, tasks, tasks_ever; /* the first two of late */
     /* Tasks from here on are not wanted. This and what follows are read without the lock. */
@@ -33,7 +34,8 @@ void board_clear(Board *board);
 void board_offer(Board *board, Range range);
 
 /* The next piece for a thread, or an empty range if there is none within `patience` seconds. A `listener`
- * also stops waiting when a parcel comes. */
+ * also stops waiting when a parcel comes, and is the only one served while samples pile up faster than it
+ * stores them. */
 Range board_take(Board *board, double patience, bool listener);
 
 /* The same at once, for another rank whose `threads` ask for `wanted` tasks. */

@@ -79,12 +79,13 @@ static void review(Leader *leader) {
         offer(leader);
 }
 
-static void collect(Leader *leader) {
-    Parcel *parcel;
-    while (!leader->is_over && (parcel = board_collect(&leader->board, leader->course->ledger->to))) {
-        take_in(leader, parcel);
-        if (!leader->is_over) review(leader);
-    }
+/* One parcel at a time, so that a steady flow of them cannot keep a stop waiting. False if there was none. */
+static bool collect(Leader *leader) {
+    Parcel *parcel = leader->is_over ? NULL : board_collect(&leader->board, leader->course->ledger->to);
+    if (!parcel) return false;
+    take_in(leader, parcel);
+    if (!leader->is_over) review(leader);
+    return true;
 }
 
 static void read_report(Leader *leader, const Mail *mail) {
@@ -189,7 +190,7 @@ bool lead(Job *job, Course *course) {
             g_auto(Mail) mail = ranks_receive(true);
             read_report(&leader, &mail);
         }
-        collect(&leader);
+        while (collect(&leader)) continue;
     }
     board_clear(&leader.board);
     return leader.is_over && job->status == GPSSMC_OK;

@@ -29,6 +29,7 @@ void parcel_free(Parcel *parcel) {
 void parcel_add_packet(Parcel *parcel, Catalog *catalog, GBytes *rows) {
     Packet packet = {catalog_ref(catalog), rows};
     g_array_append_val(parcel->packets, packet);
+    parcel->packet_bytes += g_bytes_get_size(rows);
 }
 
 void parcel_append(Parcel *parcel, Parcel *next) {
@@ -38,6 +39,7 @@ void parcel_append(Parcel *parcel, Parcel *next) {
     g_array_append_vals(parcel->packets, packets, (guint)count);
     failures_append(parcel->failures, (const Failure *)(void *)next->failures->data, next->failures->len);
     g_string_append(parcel->warnings, next->warnings->str);
+    parcel->packet_bytes += next->packet_bytes;
     parcel->halt = next->halt;
     parcel->cause = next->cause;
     parcel_free(next);

@@ -18,7 +18,8 @@ typedef enum { HALT_NONE, HALT_ERROR_STOP, HALT_TOO_WIDE, HALT_NO_MEMORY } Halt;
 
 typedef struct {
     Ledger *ledger;
-    GArray *packets;   /* the rows that may be kept singly */
+    GArray *packets; /* the rows that may be kept singly */
+    size_t packet_bytes;
     GArray *failures;  /* passed over */
     GString *warnings; /* each ends with a line end */
     Halt halt;         /* why the task after the ledger's last ends the study */

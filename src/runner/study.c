@@ -46,6 +46,13 @@ static bool resume(Job *job, GError **error) {
                       conflict, command);
     }
     result_continue(job->result, earlier);
+    /* The stored command must give what the file holds. */
+    if (ledger_last(job->result->ledger) > job->result->settings->replications) {
+        g_autofree char *count =
+            g_strdup_printf("%" G_GUINT64_FORMAT, (guint64)ledger_last(job->result->ledger));
+        options_set(job->result->options, "replications", count, NULL);
+        result_set_options(job->result, job->result->options, NULL);
+    }
     messages_note(job->messages, "Resuming %s after %s replications.", path,
                   grouped(result_replications(job->result)).text);
     return true;

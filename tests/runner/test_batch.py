@@ -100,7 +100,7 @@ def test_resume_extends_a_finished_study(gpssmc):
     gpssmc(*words, "-n", 700, "-o", "whole.h5")
     for count in (1, 63, 64, 130, 700, 20):
         gpssmc(*words, "-n", count, "--resume")
-    assert differences(gpssmc, "whole.h5", "m.h5") == []
+    assert (gpssmc.folder / "whole.h5").read_bytes() == (gpssmc.folder / "m.h5").read_bytes()
     assert "--seed" in gpssmc(*words, "--seed", 2, "--resume", status=1).stderr
 
 
