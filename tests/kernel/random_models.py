@@ -87,8 +87,8 @@ class Builder:
         return [f"ASSIGN {need},FN$Size", f"ENTER {pool},P${need}", *self.body(depth, held), f"LEAVE {pool},P${need}"]
 
     def queue(self, depth, held):
-        operands = self.pick("1", "2,2", "(3+XN1@30)")
-        return [f"QUEUE {operands}", *self.body(depth, held), f"DEPART {operands}"]
+        operands = self.pick("1", "2,2", f"P$Line{depth}")
+        return [f"ASSIGN Line{depth},(3+XN1@30)", f"QUEUE {operands}", *self.body(depth, held), f"DEPART {operands}"]
 
     def branch(self, depth, held):
         skip = next(self.labels)
