@@ -4,6 +4,7 @@
 #include "kernel/pool.h"
 
 static void check_wrap(Simulation *sim, bool by_clearing) {
+    sim->replication.cell_count = 2;
     Transaction *x = new_transaction(sim, 0);
     write_cell(sim, x, 0, integer_value(7));
     x->life = UINT32_MAX - 2;
