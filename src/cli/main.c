@@ -63,6 +63,10 @@ static const gpssmc_option *option_for(int code) {
     return option;
 }
 
+static bool takes_model(const Command *command) {
+    return !(command->kind & (GPSSMC_FOR_SHOW | GPSSMC_FOR_MERGE));
+}
+
 /* `words` starts at the command's name. A request for help leaves no operands. */
 static gpssmc_status read_words(Invocation *invocation, const Command *command, int count, char **words,
                                 GArray *typed) {
@@ -93,6 +97,11 @@ static gpssmc_status read_words(Invocation *invocation, const Command *command, 
     if (operands > 1 && command->kind != GPSSMC_FOR_MERGE)
         return wrong_usage(terminal, command, "%s takes one file, and \"%s\" is a second", command->name,
                            words[1]);
+    if (takes_model(command) && g_str_has_suffix(words[0], ".h5"))
+        return wrong_usage(
+            terminal, command,
+            "%s is a result, not a model; `gpssmc show` prints it, with the command that resumes it",
+            words[0]);
     invocation->operands = words;
     invocation->operand_count = operands;
     return GPSSMC_OK;
@@ -100,7 +109,7 @@ static gpssmc_status read_words(Invocation *invocation, const Command *command, 
 
 static bool is_study(const Command *command, const char *path) {
     g_autofree char *lower = g_ascii_strdown(path, -1);
-    return !(command->kind & (GPSSMC_FOR_SHOW | GPSSMC_FOR_MERGE)) && g_str_has_suffix(lower, ".ini");
+    return takes_model(command) && g_str_has_suffix(lower, ".ini");
 }
 
 static gpssmc_status invoke(Invocation *invocation, const Command *command, int count, char **words) {

@@ -44,7 +44,6 @@ static bool read_value(Settings *settings, const OptionRow *row, const char *tex
     case READ_DURATION: return read_duration(text, field, error);
     case READ_SIZE: return read_size(text, field, error);
     case READ_CHOICE: return read_choice(text, row->about.value, field, error);
-    case READ_TEXT: *(char **)field = g_strdup(text); return true;
     case READ_LIST: g_ptr_array_add(*(GPtrArray **)field, g_strdup(text)); return true;
     case READ_OWN: break;
     }
@@ -128,6 +127,18 @@ void options_override(Options *options, const Options *later, gpssmc_command com
         const Given *given = options_at(later, i);
         if (given->row->about.commands & command) put(options, given->row, given->value);
     }
+}
+
+Options *options_resumed(const Options *stored, const Options *given) {
+    Options *options = options_new();
+    for (guint i = 0; i < stored->given->len; i++)
+        if (options_at(stored, i)->row->traits & OPTION_GOAL)
+            put(options, options_at(stored, i)->row, options_at(stored, i)->value);
+    /* A count is no cap for a stopping rule that is given anew, and shards need theirs before the file is read. */
+    if (options_get(given, "precision") || options_get(given, "best") || options_get(given, "shard"))
+        options_remove(options, "replications");
+    options_override(options, given, GPSSMC_FOR_RUN);
+    return options;
 }
 
 Settings *options_settings(const Options *options, GError **error) {

@@ -9,6 +9,7 @@ typedef enum {
     OPTION_KEYED = 2,  /* repeats, with a key before "=" by which a later layer replaces an earlier one's */
     OPTION_STORED = 4, /* part of the study, so kept in the result file */
     OPTION_PATH = 8,   /* in a study file, relative to that file */
+    OPTION_GOAL = 16,  /* what the study is to find out, which holds through --resume unless given again */
 } OptionTrait;
 
 typedef enum {
@@ -18,7 +19,6 @@ typedef enum {
     READ_DURATION,
     READ_SIZE,
     READ_CHOICE,
-    READ_TEXT,
     READ_LIST,
     READ_OWN
 } Reading;
@@ -65,6 +65,9 @@ void options_make_inherited(Options *options);
 
 /* Sets those of `later` that `command` uses, over what is there. */
 void options_override(Options *options, const Options *later, gpssmc_command command);
+
+/* The goals of `stored`, under all of `given`. */
+Options *options_resumed(const Options *stored, const Options *given);
 
 Settings *options_settings(const Options *options, GError **error);
 

@@ -104,6 +104,25 @@ static void remark_on_columns(GPtrArray *remarks, const Summary *summary, const 
                negative->str);
 }
 
+static void remark_on_sites(GPtrArray *remarks, const Result *result) {
+    const Summary *summary = result->summary;
+    g_autoptr(GString) places = g_string_new(NULL);
+    for (int c = 0, last = 0; c < summary->width && places->len < 400; c++) {
+        const Heading *heading = catalog_heading(summary->catalog, c);
+        if (heading->statistic != STAT_ROUTING_FREQUENCY || !summary->chosen[c] || heading->block == last ||
+            heading->block == 0)
+            continue;
+        last = heading->block;
+        const BlockOutline *site = &result->outline.blocks[last - 1];
+        if (!g_ascii_isdigit(*site->name)) continue;
+        g_string_append_printf(places, "%s%s is the %s on line %d", places->len ? ", " : "", site->name,
+                               site->verb, site->place.line);
+        if (site->place.file > 0)
+            g_string_append_printf(places, " of %s", result->outline.sources[site->place.file].path);
+    }
+    if (places->len > 0) REMARK("Blocks without a label go by number: %s.", places->str);
+}
+
 static void remark_on_methods(GPtrArray *remarks, const Summary *summary, const Settings *settings) {
     int controls = 0;
     for (int s = 0; s < summary->scenario_count; s++)
@@ -199,13 +218,16 @@ GPtrArray *result_remarks(const Result *result) {
     remark_on_window(remarks, result->summary);
     remark_on_warmup(remarks, &result->warmup);
     remark_on_columns(remarks, result->summary, settings);
+    remark_on_sites(remarks, result);
     remark_on_methods(remarks, result->summary, settings);
     if (settings->precision > 0) remark_on_precision(remarks, result);
     if (settings->best != BEST_NONE) remark_on_selection(remarks, result);
     if (settings->shards > 0)
         REMARK("This is shard %s of %s; `gpssmc merge` joins them.", grouped(settings->shard).text,
                grouped(settings->shards).text);
-    if (!result->is_complete) REMARK("The study is not complete; --resume continues it.");
+    g_autofree char *command = result_command(result);
+    if (!result->is_complete)
+        REMARK("The study is not complete. To go on, add --resume -o FILE to: %s", command);
     g_ptr_array_extend_and_steal(remarks, result_cautions(result));
     return remarks;
 }

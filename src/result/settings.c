@@ -108,6 +108,8 @@ static bool read_values(GArray *values, const char *text, bool is_swept, GError 
         if (is_swept && strchr(*item, ':')) {
             if (!append_range(values, *item, error)) return false;
         } else {
+            if (is_swept && !read_real(*item, &value, NULL))
+                return refuse(error, "\"%s\" is neither a number nor a range FROM:TO[:STEP]", *item);
             if (!read_real(*item, &value, error)) return false;
             g_array_append_val(values, value);
         }
@@ -160,8 +162,9 @@ static bool read_fraction(const char *text, double *fraction, GError **error) {
 }
 
 bool read_expect(Settings *settings, const char *text, GError **error) {
-    g_auto(GStrv) sides = split_pair(text, "=", "SITE:DEST=P", error);
-    g_auto(GStrv) blocks = sides ? split_pair(sides[0], ":", "SITE:DEST", error) : NULL;
+    g_auto(GStrv) sides = split_pair(text, "=", "SITE:DEST=P, as in Inspect:Repair=0.125", error);
+    g_auto(GStrv) blocks =
+        sides ? split_pair(sides[0], strstr(sides[0], "->") ? "->" : ":", "SITE:DEST", error) : NULL;
     Expectation expectation;
     if (!blocks || !read_fraction(sides[1], &expectation.fraction, error)) return false;
     expectation.site = g_utf8_strup(blocks[0], -1);
@@ -190,6 +193,15 @@ bool read_keep_samples(Settings *settings, const char *text, GError **error) {
     settings->keep_samples = KEEP_ALL;
     return g_ascii_strcasecmp(text, "all") == 0 ||
            read_count(text, 0, MOST_REPLICATIONS, &settings->keep_samples, error);
+}
+
+bool read_output(Settings *settings, const char *text, GError **error) {
+    const char *dot = strrchr(text, '.');
+    int format;
+    if (dot && read_choice(dot + 1, "csv|json|html", &format, NULL))
+        return refuse(error, "the result file is HDF5; for the summary, use --format %s > %s", dot + 1, text);
+    settings->output = g_strdup(text);
+    return true;
 }
 
 bool read_shard(Settings *settings, const char *text, GError **error) {

@@ -81,6 +81,7 @@ bool read_expect(Settings *settings, const char *text, GError **error);
 bool read_tolerance(Settings *settings, const char *text, GError **error);
 bool read_stream(Settings *settings, const char *text, GError **error);
 bool read_keep_samples(Settings *settings, const char *text, GError **error);
+bool read_output(Settings *settings, const char *text, GError **error);
 bool read_shard(Settings *settings, const char *text, GError **error);
 
 /* The position of `word` in "a|b|c", ignoring case. */

@@ -91,12 +91,12 @@ static void list_scenarios(Summary *summary, const Result *result) {
     }
 }
 
-/* A pattern may also be the start of a name up to a slash, or its end from one. */
+/* A pattern may also match whole parts of a name, between its slashes. */
 static bool matches(const char *pattern, const char *metric) {
     g_autofree char *upper = g_utf8_strup(pattern, -1), *name = g_utf8_strup(metric, -1);
-    g_autofree char *start = g_strconcat(upper, "/*", NULL), *end = g_strconcat("*/", upper, NULL);
-    return g_pattern_match_simple(upper, name) || g_pattern_match_simple(start, name) ||
-           g_pattern_match_simple(end, name);
+    g_autofree char *within = g_strconcat("*/", upper, "/*", NULL),
+                    *fenced = g_strconcat("/", name, "/", NULL);
+    return g_pattern_match_simple(within, fenced);
 }
 
 static bool is_headline(int statistic) {

@@ -36,6 +36,8 @@ static bool resume(Job *job, GError **error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) return true;
     g_autoptr(Result) earlier = store_read(path, error);
     if (!earlier) return false;
+    g_autoptr(Options) options = options_resumed(earlier->options, job->result->options);
+    if (!result_set_options(job->result, options, error)) return false;
     g_hash_table_foreach(earlier->inputs, load_input, job->files);
     data_files_list(job->files, job->result->inputs);
     g_autofree char *conflict = result_conflict(earlier, job->result);
@@ -99,15 +101,15 @@ static gpssmc_status prepare(Job *job, const Options *options, bool has_file) {
         samples_spill_to(job->result->samples, target_folder(job->target));
     }
     choose_resources(job);
-    return prepare_engine(job->model, settings->engine, job->threads, &job->native, &error)
+    return prepare_engine(job->model, job->result->settings->engine, job->threads, &job->native, &error)
                ? GPSSMC_OK
                : messages_fail(job->messages, GPSSMC_ERROR, "%s", error->message);
 }
 
-static gpssmc_status check_ranks(const Job *job) {
+static gpssmc_status check_ranks(const Job *job, const Options *options) {
     g_autoptr(GString) study = g_string_new(job->result->outline.sha256);
     g_string_append(study, GPSSMC_VERSION);
-    options_append_words(job->result->options, GPSSMC_FOR_RUN, study);
+    options_append_words(options, GPSSMC_FOR_RUN, study);
     if (ranks_match(study->str)) return GPSSMC_OK;
     return messages_fail(job->messages, GPSSMC_ERROR,
                          "the model, the options or the version of gpssmc differ from rank 0's");
@@ -173,7 +175,8 @@ gpssmc_status run_study(const Model *model, const Options *options, const gpssmc
                .progress.seconds_left = NAN};
     job.status = prepare(&job, options, has_file);
     if (job.ranks > 1) job.status = ranks_agree(job.status, messages);
-    if (job.ranks > 1 && job.status == GPSSMC_OK) job.status = ranks_agree(check_ranks(&job), messages);
+    if (job.ranks > 1 && job.status == GPSSMC_OK)
+        job.status = ranks_agree(check_ranks(&job, options), messages);
     if (job.status == GPSSMC_OK) run_prepared(&job);
     *result = job.result && job.result->summary ? g_steal_pointer(&job.result) : NULL;
     result_free(job.result);

@@ -104,6 +104,14 @@ def test_resume_extends_a_finished_study(gpssmc):
     assert "--seed" in gpssmc(*words, "--seed", 2, "--resume", status=1).stderr
 
 
+def test_the_goal_holds_unless_it_is_given_again(gpssmc):
+    model = gpssmc.write("m.gps", FRAGILE)
+    gpssmc("run", model, "-n", 3000, "--metric", "block", "--confidence", 0.9, status=1)
+    assert "gpssmc run m.gps --replications 3000" in " ".join(gpssmc("show", "m.h5").stdout.split())
+    printed = gpssmc("run", model, "--resume", "--keep-going", "--confidence", 0.99, status=1).stdout
+    assert "3,000 replications" in printed and "Block entries" in printed and "99% interval" in printed
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_saves_and_prints_what_there_is(gpssmc, number):
     words = ("run", gpssmc.write("m.gps", RESTLESS), "-o", "cut.h5", "--resume")

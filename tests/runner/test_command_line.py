@@ -57,6 +57,12 @@ def test_the_summary_fits_a_screen(gpssmc):
     assert "Measured from empty, clock 0 to 2400." in lines
 
 
+def test_a_site_without_a_label_can_be_found_and_named(gpssmc):
+    model = gpssmc.write("m.gps", WORKSHOP.read_text().replace("Inspect ", ""))
+    printed = gpssmc("run", model, "-n", 300, "--expect", "7 -> Repair=0.125").stdout
+    assert "7 is the TRANSFER on line 13" in printed and "  7 -> REPAIR" in printed
+
+
 def test_csv_and_json_agree(gpssmc):
     model = gpssmc.write('a "b", c.gps', RESTLESS)
     printed = summary(gpssmc, model, "-n", 50, "--sweep", "Pool=1,2", "--sweep", "Pace=3,4", "-o", "out.h5")
@@ -72,6 +78,8 @@ def test_csv_and_json_agree(gpssmc):
 def test_metric_chooses(gpssmc):
     chosen = metrics(gpssmc, WORKSHOP, "-n", 5, "--metric", "STORAGE/util*", "--metric", "max_length/benchline")
     assert list(chosen) == ["storage/utilisation/BENCHES", "storage/utilisation/MACHINES", "queue/max_length/BENCHLINE"]
+    assert gpssmc("show", "workshop.h5", "--metric", "mean_wait").stdout.count("LINE ") >= 2
+    assert "gpssmc show" in gpssmc("run", "workshop.h5", "--resume", status=2).stderr
     assert "Block entries" in gpssmc("show", "workshop.h5", "--metric", "block").stdout
     assert "matches nothing" in gpssmc("show", "workshop.h5", "--metric", "storge/*", status=2).stderr
     assert "matches nothing" in gpssmc("run", WORKSHOP, "-n", 5, "--metric", "x", "-o", "kept.h5", status=2).stderr
@@ -176,6 +184,7 @@ def test_the_example_studies_run(gpssmc, study):
     ("--sweep Gap=5:1", "never lead"), ("--sweep Gap=1,5,2,5", "twice"), ("--set Gap=1 --sweep gap=1,2", "twice"),
     ("--sweep Machines=0:2", "MACHINES=0"), ("--set Inspect.A=2", "INSPECT.A=2"), ("--best min", "--delta"),
     ("--shard 1/2 --precision 1%", "MPI"), ("--time-limit 5:00", "1:30:00"), ("--max-memory lots", "512M"),
+    ("-o page.html", "--format html >"), ("--sweep Gap=3-5", "FROM:TO"), ("--expect 0.5", "Inspect:Repair=0.125"),
     ("--sweep Gap=1:200 --sweep Machines=1:200", "--max-scenarios"), ("--sweep Gap=1:1e12", "more than"),
 ])
 def test_wrong_usage_names_its_cause(gpssmc, words, cause):
