@@ -1,6 +1,6 @@
 """Both sides of each limit that docs/language.md states."""
 import pytest
-from reading import ONE_TRANSACTION, check, entries, messages, report_of, savevalues
+from reading import ONE_TRANSACTION, check, entries, messages, report_of, savevalues, section
 
 SHAPES = {
     "brackets": (lambda n: f"SAVEVALUE 1,{'(' * n}1{')' * n}", 200, "nested more than 200"),
@@ -64,6 +64,42 @@ def test_file_size(gpssmc):
 def test_too_many_blocks(gpssmc):
     (message,) = check(gpssmc, "MARK\n" * 1000001, status=1)
     assert message.line == 1000001 and "at most 1000000 blocks" in message.text
+
+
+@pytest.mark.parametrize("lines, status", [(200, 0), (10000, 1)])
+def test_size_of_the_translation(gpssmc, lines, status):
+    """Each line has 1,800 nodes, so 768 MiB leaves the larger model 45 bytes for a node, and the smaller 2,000."""
+    found = check(gpssmc, ONE_TRANSACTION.format(f"SAVEVALUE 1,(1{'+PR' * 900})\n" * lines), status=status)
+    assert ["limit of 768 MiB" in message.text for message in found] == [True] * status
+
+
+TALKER = """EXPERIMENT Talk(Times) BEGIN
+    Said = 0;
+    WHILE (Said < Times) DO BEGIN
+        Said = Said + 1;
+        DoCommand(PolyCatenate("Sum_ EQU ",{},Copies("+One",20)));
+    END;
+END;
+One EQU 1
+GENERATE 1
+TERMINATE 1
+CONDUCT Talk({})
+"""
+
+
+def test_commands_that_fill_the_console(gpssmc):
+    stderr = gpssmc("report", gpssmc.write("model.gps", TALKER.format("Said", 200000)), status=1).stderr
+    assert "limit of 128 MiB" in messages(stderr)[0].text and messages(stderr)[0].line == 5
+
+
+def test_repeated_command_takes_no_more_of_the_console(gpssmc):
+    names = dict(section(report_of(gpssmc, TALKER.format(0, 200000)), "  NAME  "))
+    assert float(names["SAID"]) == 200000 and float(names["SUM_"]) == 20
+
+
+def test_each_replication_has_the_whole_console(gpssmc):
+    done = gpssmc("run", gpssmc.write("model.gps", TALKER.format("Said", 2000)), "-n", 30, "-j", 1)
+    assert "30 replications" in done.stdout
 
 
 def test_large_model(gpssmc):
