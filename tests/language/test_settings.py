@@ -1,4 +1,6 @@
 """The names that --set takes, and the expressions of --ratio."""
+from csv import DictReader
+
 import pytest
 from reading import entries, report_of, savevalues, section
 
@@ -68,3 +70,45 @@ def test_refusal(gpssmc, option, text, cause):
 def test_name_defined_twice_cannot_be_set(gpssmc):
     done = gpssmc("report", gpssmc.write("model.gps", MODEL + "Delay EQU 3\n"), "--set", "Delay=1", status=1)
     assert "on lines 2 and 20" in done.stderr
+
+
+CLEARED = "{}\nGENERATE ,,,1\nSAVEVALUE Count+,1\nTERMINATE 1\nSTART 1\n"
+
+
+def test_savevalue_that_a_clear_would_zero_cannot_be_set(gpssmc):
+    done = gpssmc("report", gpssmc.write("model.gps", CLEARED.format("CLEAR")), "--set", "X$Count=5", status=1)
+    assert "CLEAR on line 1" in done.stderr
+
+
+@pytest.mark.parametrize("commands", ["CLEAR OFF", "CLEAR\nINITIAL X$Count,2"])
+def test_savevalue_that_outlasts_a_clear(gpssmc, commands):
+    assert savevalues(report_of(gpssmc, CLEARED.format(commands), "--set", "X$Count=5")) == {"COUNT": 6}
+
+
+@pytest.mark.parametrize("points", ["0,0/Top,1", "0,0/1,Top"])
+def test_point_of_a_continuous_function_cannot_be_set(gpssmc, points):
+    model = gpssmc.write("model.gps", CLEARED.format(f"Top EQU 3\nRamp FUNCTION C1,C2\n{points}"))
+    gpssmc("check", model)
+    assert "--set and --sweep cannot change them" in gpssmc("check", model, "--set", "Top=4", status=1).stderr
+
+
+@pytest.mark.parametrize("statement, name, warns", [
+    ("Gap = 3;", "Gap", True), ('DoCommand("gap EQU 3");', "Gap", True),
+    ('DoCommand(Catenate("Crew STORAGE ",4));', "Crew", True), ('DoCommand("LongGap EQU 3");', "Gap", False),
+    ("Gap = 3;", "Crew", False)])
+def test_experiment_that_overrides_a_setting(gpssmc, statement, name, warns):
+    model = f"""Gap EQU 2
+        Crew STORAGE 2
+        EXPERIMENT Trial() BEGIN {statement} DoCommand("START 1"); END;
+        GENERATE Gap
+        TERMINATE 1
+        CONDUCT Trial()"""
+    stderr = gpssmc("check", gpssmc.write("model.gps", model), "--set", f"{name}=5").stderr
+    assert ("the experiment may give it another" in stderr) == warns
+
+
+def test_ratio_of_an_entity_that_is_named_only_as_a_value(gpssmc):
+    model = "GENERATE ,,,1\nASSIGN 1,Bin\nSAVEVALUE P1,6\nTERMINATE 1\nSTART 1\n"
+    csv = gpssmc("run", gpssmc.write("model.gps", model), "-n", 2, "--ratio", "Half=X$Bin/2", "--metric", "Half",
+                 "--format", "csv").stdout
+    assert [float(row["estimate"]) for row in DictReader(csv.splitlines())] == [3]

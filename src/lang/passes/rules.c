@@ -118,7 +118,13 @@ static double *fixed_values(Translation *t, const Expr *const *list, int count) 
     return values;
 }
 
-static const char unfixed[] = "a C function's points must be numbers, or names that keep one value";
+static const char *unfixed_fault(const Expr *point) {
+    const Expr *equ = point->name ? node_of(point)->symbol->equ : NULL;
+    return equ && equ->op == OP_SETTING
+               ? "a C function's points are fixed when the model is read, so --set and --sweep cannot change "
+                 "them"
+               : "a C function's points must be numbers, or names that keep one value";
+}
 
 static bool is_list(const FunctionPoints *points) { return points->type == 'L' || points->type == 'M'; }
 
@@ -128,7 +134,7 @@ static const char *x_fault(const FunctionPoints *points, int i) {
         return is_number(x) && x->value.number == i + 1
                    ? NULL
                    : "a list function's x values must be 1, 2, 3 and so on";
-    if (!is_number(x)) return points->type == 'C' ? unfixed : NULL;
+    if (!is_number(x)) return points->type == 'C' ? unfixed_fault(x) : NULL;
     if (is_number(before) && x->value.number < before->value.number)
         return points->is_random ? "the x values must not fall: they are cumulative probabilities"
                                  : "the x values must not fall";
@@ -145,7 +151,8 @@ static bool check_points(Translation *t, const FunctionPoints *points) {
         if (fault) error_at(t, node_of(points->x[i])->place, NULL, "%s", fault);
         if (fault) return false;
         if (points->type != 'C' || is_number(points->y[i])) continue;
-        error_at(t, node_of(points->y[i])->place, "type E takes any expression", "%s", unfixed);
+        error_at(t, node_of(points->y[i])->place, "type E takes any expression", "%s",
+                 unfixed_fault(points->y[i]));
         return false;
     }
     return true;

@@ -62,8 +62,19 @@ static Command *only_command(Translation *t, CommandType type, const Expr *selec
     return found;
 }
 
+static void refuse_clear(Translation *t) {
+    for (unsigned i = 0; i < t->commands->len; i++) {
+        const Command *command = command_at(t, i);
+        if (command->type != COMMAND_CLEAR || is_word(command->operands[A], KEYWORD_OFF)) continue;
+        error_at(t, NOWHERE, "put an INITIAL after it, or write CLEAR OFF",
+                 "it has no INITIAL, and the CLEAR on line %d would zero it", command->place.line);
+        return;
+    }
+}
+
 /* At the front, but after the EQU that numbers the savevalue. */
 static Command *add_initial(Translation *t, const Expr *savevalue) {
+    refuse_clear(t);
     const Command *equ = only_command(t, COMMAND_EQU, savevalue->arguments[0]);
     unsigned position = equ ? (unsigned)(equ - command_at(t, 0)) + 1 : 0;
     Command command = {.type = COMMAND_INITIAL, .operands = {savevalue}};
@@ -119,14 +130,33 @@ static void refuse_name(Translation *t, const Symbol *symbol) {
     error_at(t, NOWHERE, hint, "the model has no EQU or STORAGE named %s", symbol->text);
 }
 
+/* By assignment, or in a text that DoCommand may be given. */
+static bool may_be_redefined(const Translation *t, const Symbol *symbol) {
+    g_autofree char *pattern = g_strdup_printf("\\b%s\\s+(EQU|STORAGE)\\b", symbol->text);
+    g_autoptr(GRegex) definition = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    for (unsigned i = 0; i < t->strings->len; i++)
+        if (g_regex_match(definition, g_array_index(t->strings, const char *, i), 0, NULL)) return true;
+    return symbol->is_assigned;
+}
+
+static void warn_of_experiment(Translation *t, const Symbol *symbol) {
+    bool conducts = false;
+    for (unsigned i = 0; i < t->commands->len; i++) conducts |= command_at(t, i)->type == COMMAND_CONDUCT;
+    if (conducts && may_be_redefined(t, symbol))
+        warn_at(t, NOWHERE, NULL, "only its first value is replaced, and the experiment may give it another");
+}
+
 /* An EQU of a storage's name only numbers it, so the capacity is what is meant. */
 static void set_name(Translation *t, Symbol *symbol, int index) {
     const Expr name = {.op = OP_NAME, .name = symbol->name};
     bool is_storage = has_kind(symbol->declared, KIND_STORAGE);
     Command *command = only_command(t, is_storage ? COMMAND_STORAGE : COMMAND_EQU, &name);
-    if (!command)
+    if (!command) {
         refuse_name(t, symbol);
-    else if (is_storage)
+        return;
+    }
+    warn_of_experiment(t, symbol);
+    if (is_storage)
         replace(t, &command->operands[A], index, SETTING_CAPACITY);
     else
         symbol->equ = set_value(t, &name, &command->operands[A], index);
@@ -151,7 +181,7 @@ void apply_settings(Translation *t) {
     const TranslateRequest *request = t->request;
     t->model.setting_ranges = allocate(t, (size_t)request->setting_count * sizeof(SettingRange));
     for (int i = 0; i < request->setting_count; i++) {
-        t->option = phrase(t, "cannot set %s", request->settings[i]);
+        t->option = phrase(t, "setting %s", request->settings[i]);
         apply_setting(t, request->settings[i], i);
     }
     t->option = NULL;
