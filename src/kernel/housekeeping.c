@@ -39,7 +39,7 @@ static void check_progress(Simulation *sim, uint64_t steps) {
         return;
     progress->idle_steps = 0;
     if (has_timer(sim)) return;
-    sim->moving = NULL;
+    sim->moving = sim->aside = NULL;
     sim->statement_place = (Place){0};
     stop(sim,
          "the termination count has stood at %lld for %llu steps and no timer is pending, so this START may "

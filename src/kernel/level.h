@@ -17,7 +17,7 @@ INLINE void level_set(Level *level, double now, int64_t content) {
 INLINE void level_add(Level *level, int64_t units) {
     level->content += units;
     level->entries += units;
-    level->max = level->content > level->max ? level->content : level->max;
+    if (unlikely(level->content > level->max)) level->max = level->content;
 }
 
 INLINE void level_raise(Level *level, double now, int64_t units) {

@@ -84,8 +84,8 @@ void clear_traffic(Simulation *sim) {
     sim->traffic = (Traffic){.arena = sim->traffic.arena};
     memset(sim->blocks, 0, ((size_t)sim->model->block_count + 2) * sizeof(BlockState));
     sim->clock = sim->reset_time = sim->window_start = 0;
-    sim->moving = sim->subject = NULL;
-    sim->outranked = sim->watching = false;
+    sim->moving = NULL;
+    sim->outranked = sim->watching = sim->generating = false;
     sim->watched_count = 0;
     sim->warmup_due = sim->settings.warmup > 0 ? sim->settings.warmup : INFINITY;
     sim->probe_due = sim->settings.probe_interval > 0 ? sim->settings.probe_interval : INFINITY;

@@ -29,7 +29,7 @@ INLINE Transaction *new_transaction(Simulation *sim, int priority) {
         x = pool_take_fresh(sim);
     x->number = x->assembly = ++traffic->numbered;
     x->current = 0;
-    x->delayed = false;
+    if (USES(DELAY_INDICATOR)) x->delayed = false;
     if (has_duties()) x->duties = sim->birth_duties;
     if (USES(ORDER)) x->priority = priority;
     if (USES(LOOKUP) && unlikely(traffic->indexed)) note_birth(sim, x);

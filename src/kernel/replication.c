@@ -81,7 +81,7 @@ static void finish(Simulation *sim) {
     sim->replication.running = false;
     sim->replication.finishing = true;
     sim->replication.depth = sim->replication.height = 0;
-    sim->moving = sim->subject = NULL;
+    sim->moving = sim->aside = NULL;
     sim->halted = sim->watching = false;
     sim->statement_place = (Place){0};
     if (sim->replication.files) data_streams_finish(sim);
@@ -93,7 +93,7 @@ RunOutcome simulation_run(Simulation *sim, const RunSettings *settings, uint64_t
     sim->settings = *settings;
     sim->observer = *observer;
     sim->replication_number = replication;
-    sim->moving = NULL;
+    sim->moving = sim->aside = NULL;
     sim->command_place = sim->statement_place = (Place){0};
     switch (setjmp(sim->escape)) {
     case ESCAPE_STOP: return RUN_STOPPED;

@@ -21,7 +21,7 @@ void set_horizon(Simulation *sim) {
 
 /* Whatever is due exactly at a warm-up, a probe or the end happens before it. */
 Transaction *cross_horizon(Simulation *sim) {
-    sim->moving = sim->subject = NULL;
+    sim->moving = NULL;
     for (;; burn_fuel(sim)) {
         double mark = fmin(sim->warmup_due, fmin(sim->probe_due, sim->until_due)), started = sim->clock;
         double due = future_first(sim)->due, target = fmin(due, mark);

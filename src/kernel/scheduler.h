@@ -84,7 +84,7 @@ INLINE int refuse_onto(Simulation *sim, Transaction *x, const Block *block, Enti
         watch(sim, &entity->retry);
         return refuse_until_change(sim, x);
     }
-    x->delayed = true;
+    if (USES(DELAY_INDICATOR)) x->delayed = true;
     x->refused_by = block->number;
     x->resumes_at = block->next;
     chain_insert_by_key(sim, chain, x, key);
@@ -128,7 +128,7 @@ INLINE Transaction *next_to_move(Simulation *sim) {
         x = future_first(sim);
         x = unlikely(earlier(sim->horizon, x->due)) ? cross_horizon(sim) : advance_to(sim, x);
     }
-    return sim->moving = sim->subject = x;
+    return sim->moving = x;
 }
 
 /* A transaction yields after any block that readied one of higher priority. */

@@ -113,16 +113,17 @@ typedef struct {
 
 struct Simulation {
     double clock;
-    double horizon; /* moving the clock past this needs more than setting it */
-    int64_t fuel;   /* steps until the next round of housekeeping */
-    bool outranked; /* a transaction of higher priority than the moving one may be ready */
-    bool watching;  /* note the retry chain of each entity that is read */
-    bool personal;  /* the present test has read the transaction, drawn a number or had an effect */
-    bool halted;    /* the present START or STEP is over */
+    double horizon;  /* moving the clock past this needs more than setting it */
+    int64_t fuel;    /* steps until the next round of housekeeping */
+    bool outranked;  /* a transaction of higher priority than the moving one may be ready */
+    bool watching;   /* note the retry chain of each entity that is read */
+    bool personal;   /* the present test has read the transaction, drawn a number or had an effect */
+    bool generating; /* a GENERATE's operands belong to no transaction */
+    bool halted;     /* the present START or STEP is over */
     uint8_t birth_duties;
     Transaction *moving;
-    Transaction *subject; /* whose attributes SNAs read: usually the moving one */
-    Entity **bound;       /* by Expr.binding; entry 0 stays NULL */
+    Transaction *aside; /* the one that really moves, while `moving` is another whose attributes are read */
+    Entity **bound;     /* by Expr.binding; entry 0 stays NULL */
 
     Stream *streams; /* by site */
     NameState *names;

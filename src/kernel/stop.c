@@ -11,6 +11,7 @@ void stop(Simulation *sim, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(stop->reason, sizeof stop->reason, format, arguments);
     va_end(arguments);
+    if (sim->aside) sim->moving = sim->aside;
     if (sim->moving) {
         int block = block_at(sim, sim->moving->destination)->number;
         stop->block = block > sim->model->block_count ? sim->model->block_count : block;

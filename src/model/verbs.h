@@ -22,7 +22,8 @@ enum {
     USES_TRACE = 1 << 6,
     USES_OUTAGES = 1 << 7,
     USES_QTABLES = 1 << 8,
-    USES_ALL = (1 << 9) - 1,
+    USES_DELAY_INDICATOR = 1 << 9,
+    USES_ALL = (1 << 10) - 1,
 
     VERB_CHOOSES = 1 << 16,  /* a routing site, given a destination or two */
     VERB_NO_NEXT = 1 << 17,  /* never falls through to the next block */
@@ -105,7 +106,7 @@ enum {
     X(TRANSFER_SUBROUTINE, "TRANSFER", run_transfer_subroutine, "", "Word|SBR block Parameter", \
       VERB_CHOOSES) \
     X(TRANSFER_SIMULTANEOUS, "TRANSFER", run_transfer_simultaneous, "", "Word|SIM block block", \
-      VERB_CHOOSES) \
+      VERB_CHOOSES | USES_DELAY_INDICATOR) \
     X(TRANSFER_FRACTION, "TRANSFER", run_transfer_fraction, "", "Number block block", VERB_CHOOSES) \
     X(UNLINK, "UNLINK", run_unlink, "|" RELATIONS, "Userchain Block number|ALL parameter|BACK value block", \
       VERB_CHOOSES) \

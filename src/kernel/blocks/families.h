@@ -30,13 +30,15 @@ INLINE int run_split(Simulation *sim, Transaction *x, const Block *block) {
     Value base = cell ? specified(sim, (Value){cell->number, cell->type}) : integer_value(0);
     if (numbering) write_cell(sim, x, numbering->cell, arithmetic(sim, base, base, base.number + 1));
     for (int64_t i = 0; i < count; i++) {
-        Transaction *copy = sim->subject = copy_of(sim, x);
+        Transaction *copy = copy_of(sim, x);
         if (numbering)
             write_cell(sim, copy, numbering->cell, arithmetic(sim, base, base, base.number + 2 + (double)i));
+        lend_subject(sim, copy);
         copy->destination = destination_of(sim, block, block->operands[B]);
+        restore_subject(sim);
         make_ready(sim, copy);
     }
-    sim->subject = x;
+
     return block->next;
 }
 

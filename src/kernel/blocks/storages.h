@@ -56,7 +56,7 @@ INLINE int run_leave(Simulation *sim, Transaction *x, const Block *block) {
         stop(sim, "LEAVE frees %lld units, but storage %s has only %lld in use", (long long)units,
              label_of(sim, &storage->entity).text, (long long)storage->used.content);
     level_set(&storage->used, sim->clock, left);
-    storage->min = left < storage->min ? left : storage->min;
+    if (unlikely(left < storage->min)) storage->min = left;
     if (!is_unavailable(storage)) fill_storage(sim, storage);
     changed(sim, &storage->entity);
     return block->next;

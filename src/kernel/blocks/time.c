@@ -50,7 +50,7 @@ void prime_generates(Simulation *sim) {
     sim->traffic.primed = true;
     for (int i = 0; i < model->generate_count; i++) {
         sim->command_place = model->outline.blocks[model->generates[i] - 1].place;
-        schedule_arrival(sim, &model->blocks[model->generates[i]], true);
+        schedule_arrival(sim, &model->blocks[model->generates[i]], sim->clock, true);
     }
     sim->command_place = command;
     sim->statement_place = statement;

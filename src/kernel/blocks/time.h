@@ -28,7 +28,7 @@ INLINE double interval_of(Simulation *sim, const Block *block, StreamUse use) {
     return likely(interval > 0) || interval == 0 ? interval : mend_negative_interval(sim, block, interval);
 }
 
-INLINE void schedule_arrival(Simulation *sim, const Block *block, bool is_first) {
+INLINE void schedule_arrival(Simulation *sim, const Block *block, double now, bool is_first) {
     const Expr *limit = block->operands[D];
     if (unlikely(limit)) {
         int64_t *created = &sim->blocks[block->number].created;
@@ -41,7 +41,7 @@ INLINE void schedule_arrival(Simulation *sim, const Block *block, bool is_first)
     const Expr *priority = USES(ORDER) ? block->operands[E] : NULL;
     Transaction *x = new_transaction(sim, priority ? priority_from(sim, number_of(sim, priority)) : 0);
     x->destination = block->number;
-    x->mark = sim->clock + interval;
+    x->mark = now + interval;
     if (likely(interval > 0))
         future_add(sim, x, x->mark);
     else
@@ -52,9 +52,10 @@ INLINE int run_generate(Simulation *sim, Transaction *x, const Block *block) {
     if (unlikely(x->current))
         stop(sim, "a transaction cannot enter a GENERATE; end its path with TERMINATE or TRANSFER");
     admit(sim, x, block);
-    sim->subject = NULL;
-    schedule_arrival(sim, block, false);
-    sim->subject = x;
+    sim->generating = true;
+    schedule_arrival(sim, block, x->mark, false); /* the mark is the clock, but is at hand sooner */
+    sim->generating = false;
+
     return block->next;
 }
 

@@ -4,10 +4,9 @@
 enum { UNORDERED, BY_PRIORITY, BY_TRANSIT_TIME, BY_PARAMETER };
 
 static double number_for(Simulation *sim, Transaction *member, const Expr *expr) {
-    Transaction *subject = sim->subject;
-    sim->subject = member;
+    lend_subject(sim, member);
     double number = number_of(sim, expr);
-    sim->subject = subject;
+    restore_subject(sim);
     return number;
 }
 
@@ -39,11 +38,10 @@ static bool member_matches(Simulation *sim, const Block *block, Transaction *mem
     const Expr *condition = block->operands[D];
     if (condition->op == OP_ATTRIBUTE && condition->index == SNA_BV)
         return number_for(sim, member, condition) != 0;
-    Transaction *active = sim->subject;
-    sim->subject = member;
+    lend_subject(sim, member);
     const Parameter *parameter = entity_of(sim, KIND_PARAMETER, condition);
-    sim->subject = active;
-    if (!block->operands[E]) reference = specified(sim, parameter_value(sim, active, parameter)).number;
+    restore_subject(sim);
+    if (!block->operands[E]) reference = specified(sim, parameter_value(sim, sim->moving, parameter)).number;
     return holds(block->mode, specified(sim, parameter_value(sim, member, parameter)).number, reference);
 }
 

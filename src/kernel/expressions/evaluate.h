@@ -88,10 +88,21 @@ INLINE void *entity_of(Simulation *sim, EntityKind kind, const Expr *operand) {
 }
 
 INLINE Transaction *subject_of(Simulation *sim) {
-    if (unlikely(!sim->subject))
+    if (unlikely(!sim->moving || sim->generating))
         stop(sim, "an attribute of a transaction is read, but no transaction is active");
     note_personal(sim);
-    return sim->subject;
+    return sim->moving;
+}
+
+/* Until restore_subject, SNAs read the attributes of `other`. */
+INLINE void lend_subject(Simulation *sim, Transaction *other) {
+    sim->aside = sim->moving;
+    sim->moving = other;
+}
+
+INLINE void restore_subject(Simulation *sim) {
+    sim->moving = sim->aside;
+    sim->aside = NULL;
 }
 
 INLINE Value parameter_value(Simulation *sim, const Transaction *x, const Parameter *parameter) {

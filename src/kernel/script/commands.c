@@ -35,7 +35,7 @@ static void move_transactions(Simulation *sim, double until) {
         run_engine(sim);
     }
     replication->running = sim->halted = false;
-    sim->moving = sim->subject = NULL;
+    sim->moving = NULL;
     sim->until_due = INFINITY;
     sim->statement_place = statement;
 }
