@@ -134,7 +134,8 @@ Options *options_resumed(const Options *stored, const Options *given) {
     for (guint i = 0; i < stored->given->len; i++)
         if (options_at(stored, i)->row->traits & OPTION_GOAL)
             put(options, options_at(stored, i)->row, options_at(stored, i)->value);
-    /* A count is no cap for a stopping rule that is given anew, and shards need theirs before the file is read. */
+    /* A count is no cap for a stopping rule that is given anew, and shards need theirs before the file is
+     * read. */
     if (options_get(given, "precision") || options_get(given, "best") || options_get(given, "shard"))
         options_remove(options, "replications");
     options_override(options, given, GPSSMC_FOR_RUN);

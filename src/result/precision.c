@@ -7,7 +7,7 @@
  * looks about half as skewed as it is, and those are the samples whose intervals miss. */
 static const double REPLICATIONS_A_SQUARED_SKEWNESS = 100;
 
-static bool is_judged(const Summary *summary, const Settings *settings, int column) {
+bool summary_is_judged(const Summary *summary, const Settings *settings, int column) {
     int statistic = summary_statistic(summary, column);
     if (settings->metrics->len > 0) return summary->chosen[column];
     return statistic == STAT_STORAGE_UTILISATION || statistic == STAT_FACILITY_UTILISATION ||
@@ -18,6 +18,8 @@ static bool lags(const Summary *summary, const Settings *settings, Laggard *lagg
     int s = laggard->scenario, c = laggard->column;
     double estimate = *summary_figure(summary, FIELD_ESTIMATE, s, c), size = (double)summary->total.count;
     bool is_constant = *summary_figure(summary, FIELD_STD_ERROR, s, c) == 0;
+    /* A declared branch is known to be possible, even if nothing has taken it yet. */
+    if (estimate == 0) estimate = fmax(0, *summary_figure(summary, FIELD_DECLARED, s, c));
     /* No number of replications gives a share of 0, or a value where there is none. */
     if (!isfinite(estimate) || (settings->is_relative_precision && estimate == 0 && is_constant))
         return false;
@@ -44,7 +46,7 @@ GArray *summary_laggards(const Summary *summary, const Result *result, int *judg
     GArray *laggards = g_array_new(FALSE, FALSE, sizeof(Laggard));
     int count = 0;
     for (int c = 0; c < summary->width; c++) {
-        if (!is_judged(summary, result->settings, c)) continue;
+        if (!summary_is_judged(summary, result->settings, c)) continue;
         count++;
         for (int s = 0; s < summary->scenario_count; s++) {
             Laggard laggard = {.scenario = s, .column = c};

@@ -138,11 +138,27 @@ static void remark_on_methods(GPtrArray *remarks, const Summary *summary, const 
                grouped((uint64_t)summary->joint).text);
 }
 
+/* What did not happen in n replications has, at 95%, a chance below 3/n. */
+static void remark_on_constants(GPtrArray *remarks, const Result *result) {
+    const Summary *summary = result->summary;
+    for (int c = 0; c < summary->width; c++) {
+        for (int s = 0; summary_is_judged(summary, result->settings, c) && s < summary->scenario_count; s++) {
+            if (*summary_figure(summary, FIELD_STD_ERROR, s, c) != 0) continue;
+            REMARK("%s never varied, so it counts as exact; an event rarer than 1 run in %s may have been "
+                   "missed.",
+                   summary->metrics[c], grouped((uint64_t)summary->scenarios[s].replications / 3).text);
+            return;
+        }
+    }
+}
+
 static void remark_on_precision(GPtrArray *remarks, const Result *result) {
     const Summary *summary = result->summary;
     g_autoptr(GArray) laggards = summary_laggards(summary, result, NULL);
-    if (laggards->len == 0 && result->is_complete)
+    if (laggards->len == 0 && result->is_complete) {
         REMARK("The precision of %s is reached.", options_get(result->options, "precision"));
+        remark_on_constants(remarks, result);
+    }
     for (guint i = 0; i < MIN(laggards->len, MOST_NAMED); i++) {
         const Laggard *laggard = &g_array_index(laggards, Laggard, i);
         g_autofree char *reason =

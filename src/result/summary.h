@@ -147,6 +147,9 @@ const BlockOutline *find_block(const Outline *outline, const char *name);
 /* Refuses an --expect that names no routing site or no block. */
 bool expectations_fit(const Result *result, GError **error);
 
+/* Whether --precision looks at this column. */
+bool summary_is_judged(const Summary *summary, const Settings *settings, int column);
+
 /* A judged metric that --precision is still waiting for. */
 typedef struct {
     int scenario, column;

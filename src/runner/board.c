@@ -6,7 +6,6 @@
 static const double PIECE_SECONDS = 0.005;
 /* A piece grows to this for the sake of a whole block, which its own thread then folds. */
 static const double BLOCK_SECONDS = 0.025;
-static const double LEASE_SECONDS = 0.1;
 enum { LARGEST_PIECE = 1 << 14, MOST_PACKET_BYTES = 16 << 20, PACKET_BYTES_A_TAKER = 1 << 20 };
 
 uint64_t round_end(uint64_t replication) {
@@ -166,14 +165,21 @@ Parcel *board_collect(Board *board, uint64_t from) {
     return parcel;
 }
 
-uint64_t board_appetite(Board *board, int threads, int extra_idle) {
+uint64_t board_appetite(Board *board, int threads, int extra_idle, double seconds) {
     pthread_mutex_lock(&board->lock);
     /* Long tasks are fetched only for idle threads, so that none waits here while another rank could run it.
      */
-    double stock = threads * floor(tasks_in(board, LEASE_SECONDS)), open = open_tasks(board);
+    double stock = threads * floor(tasks_in(board, seconds)), open = open_tasks(board);
     double wanted = open > stock / 4 ? 0 : fmax(stock, board->idle + extra_idle);
     pthread_mutex_unlock(&board->lock);
     return (uint64_t)wanted;
+}
+
+bool board_has_work(Board *board) {
+    pthread_mutex_lock(&board->lock);
+    bool has = has_work(board);
+    pthread_mutex_unlock(&board->lock);
+    return has;
 }
 
 void board_close(Board *board) {

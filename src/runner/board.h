@@ -47,9 +47,11 @@ void board_deliver(Board *board, Parcel *parcel, double seconds);
 /* Removes the parcel that starts at task `from`, or with UINT64_MAX the lowest; NULL if there is none. */
 Parcel *board_collect(Board *board, uint64_t from);
 
-/* How many more tasks would keep `threads` busy for a moment; `extra_idle` of them wait outside board_take.
+/* How many more tasks would keep `threads` busy for `seconds`; `extra_idle` of them wait outside board_take.
  */
-uint64_t board_appetite(Board *board, int threads, int extra_idle);
+uint64_t board_appetite(Board *board, int threads, int extra_idle, double seconds);
+
+bool board_has_work(Board *board);
 
 void board_close(Board *board);
 

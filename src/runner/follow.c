@@ -1,12 +1,14 @@
 /* A rank other than 0 asks for tasks as it runs short, so a slow rank simply takes fewer. */
+#include <math.h>
 #include <string.h>
 
 #include "lang/data_files.h"
 #include "runner/job.h"
 #include "runner/ranks.h"
 
-/* Parcels wait this long to join their neighbours, which spares rank 0. */
-static const double SHIPPING_SECONDS = 0.05;
+/* How much work a rank asks for, and how long its parcels may wait. However many ranks there are, rank 0 then
+ * gets a few hundred letters a second. */
+static double lease_seconds(const Job *job) { return fmax(0.1, 0.004 * job->ranks); }
 
 typedef struct {
     Job *job;
@@ -49,7 +51,7 @@ static void report(Follower *follower, Wish wish) {
     g_hash_table_foreach(inputs, add_input, &files);
     ranks_send(0, MAIL_REPORT,
                g_variant_new("(@aya(ays)av)", bytes_pack(&wish, sizeof wish), &files, &parcels));
-    follower->next_shipment = seconds_now() + SHIPPING_SECONDS;
+    follower->next_shipment = seconds_now() + lease_seconds(follower->job);
 }
 
 static void attend(void *context, bool is_free) {
@@ -63,11 +65,13 @@ static void attend(void *context, bool is_free) {
     }
     if (mail.content) take_lease(follower, mail.content);
     job_pulse(job);
-    uint64_t appetite = board_appetite(&follower->board, job->threads, is_free);
+    uint64_t appetite = board_appetite(&follower->board, job->threads, is_free, lease_seconds(job));
     Wish wish = {follower->has_asked ? 0 : appetite, job->threads,
                  job->is_stopping && !follower->has_told_stop, false};
     /* With nothing left to do, the end of a round may be waiting for these parcels. */
-    if (appetite > 0 || wish.is_stopping || seconds_now() >= follower->next_shipment) report(follower, wish);
+    if (wish.tasks > 0 || !board_has_work(&follower->board) || wish.is_stopping ||
+        seconds_now() >= follower->next_shipment)
+        report(follower, wish);
     follower->has_asked |= wish.tasks > 0;
     follower->has_told_stop |= wish.is_stopping;
 }

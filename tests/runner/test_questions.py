@@ -58,9 +58,16 @@ def test_precision_waits_out_skewness(gpssmc):
 def test_constant_zero_and_undefined_metrics_do_not_hold_it_back(gpssmc):
     model = gpssmc.write("m.gps", "Idle STORAGE 1\n GENERATE 1\nSite TRANSFER 0,,Never\n TERMINATE 1\n"
                                   "Never TERMINATE\n START 3\n")
-    assert summary(gpssmc, model, "--precision", "1%", "--metric", "*")["replications"] == 128
+    found = summary(gpssmc, model, "--precision", "1%", "--metric", "*")
+    assert found["replications"] == 128 and "rarer than 1 run in 42" in remarks(found)
     plain = gpssmc.write("plain.gps", ONCE.format("1"))
     assert "--metric" in gpssmc("run", plain, "--precision", "1%", status=2).stderr
+
+
+def test_precision_waits_for_a_declared_branch(gpssmc):
+    model = gpssmc.write("m.gps", " GENERATE 1\nSite TRANSFER .0005,,Rare\n TERMINATE 1\nRare TERMINATE 1\n START 1\n")
+    assert metrics(gpssmc, model, "-n", 128)["routing/frequency/SITE:RARE"]["taken"] == 0
+    assert metrics(gpssmc, model, "--precision", "50%")["routing/frequency/SITE:RARE"]["taken"] > 15
 
 
 def test_automatic_warmup_removes_the_bias(gpssmc):
