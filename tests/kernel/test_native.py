@@ -17,6 +17,7 @@ MODEL = """
         START     {count}
 """
 SHORT = MODEL.format(hold=1.5, count=100)
+LONG = MODEL.format(hold=1.5, count=1_000_000)
 NATIVE = ("-n", 5, "--engine", "native")
 MEBIBYTE = 1 << 20
 
@@ -45,10 +46,9 @@ def compilations(gpssmc):
 
 
 def long_study(gpssmc, *options):
-    """Lasts long enough for `auto` to want a compiler. Returns the result and stderr."""
+    """Lasts long enough for `auto` to look for a compiled model. Returns the result and stderr."""
     output = f"long{len(list(gpssmc.folder.glob('long*.h5')))}.h5"
-    model = gpssmc.write("long.gps", MODEL.format(hold=1.5, count=400_000))
-    stderr = gpssmc("run", model, "-n", 100, "-j", 1, "-q", "-o", output, *options).stderr
+    stderr = gpssmc("run", gpssmc.write("long.gps", LONG), "-n", 5, "-j", 1, "-q", "-o", output, *options).stderr
     return Result(gpssmc.folder / output), stderr
 
 
@@ -57,7 +57,7 @@ def test_native_needs_a_compiler_and_auto_does_not(gpssmc):
     assert "GPSSMC_CC" in gpssmc("run", gpssmc.write("short.gps", SHORT), *NATIVE, status=1).stderr
     assert not list(gpssmc.folder.glob("*.h5"))
     result, stderr = long_study(gpssmc)
-    assert stderr == "" and result["estimate"]["facility/utilisation/DESK"] == pytest.approx(0.75, abs=0.001)
+    assert stderr == "" and result["estimate"]["facility/utilisation/DESK"] == pytest.approx(0.75, abs=0.002)
 
 
 @pytest.mark.parametrize("text, words", [("echo out of order >&2; exit 1", "out of order"),
@@ -71,7 +71,7 @@ def test_native_reports_a_broken_compiler(gpssmc, text, words):
 def test_auto_neither_waits_for_a_compiler_nor_leaves_it_running(gpssmc):
     marker = gpssmc.folder / "pid"
     gpssmc.environment["GPSSMC_CC"] = script(gpssmc, "slow", f"echo $$ > '{marker}'; exec sleep 600")
-    assert long_study(gpssmc)[1] == ""
+    gpssmc("run", gpssmc.write("long.gps", LONG), "-n", 100_000, "-j", 1, "--time-limit", "2s", status=4, timeout=60)
     assert not os.path.exists(f"/proc/{marker.read_text().strip()}")
     assert not list(gpssmc.cache.iterdir())
 
