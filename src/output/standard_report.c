@@ -2,7 +2,6 @@
 #include "output/standard_report.h"
 
 #include <inttypes.h>
-#include <locale.h>
 
 #include "kernel/chain.h"
 #include "kernel/expressions/attributes.h"
@@ -323,7 +322,6 @@ static int by_number(const void *left, const void *right) {
 }
 
 void standard_report_append(GString *text, Simulation *sim, int ordinal) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), callers = uselocale(plain);
     Report report = {.text = text, .sim = sim};
     for (int kind = 0; kind < KIND_COUNT; kind++) report.entities[kind] = g_ptr_array_new();
     for (Entity *entity = sim->replication.first_entity; entity; entity = entity->next_created)
@@ -341,6 +339,4 @@ void standard_report_append(GString *text, Simulation *sim, int ordinal) {
     print_event_chains(&report);
 
     for (int kind = 0; kind < KIND_COUNT; kind++) g_ptr_array_unref(report.entities[kind]);
-    uselocale(callers);
-    freelocale(plain);
 }
