@@ -104,7 +104,10 @@ static void add_statistic(Page *page, int first) {
 
 void add_estimates(Page *page) {
     const Summary *summary = page->summary;
-    bool is_compared = summary->scenario_count > 1;
+    bool is_compared = summary->scenario_count > 1, has_any = false;
+    for (int c = 0; c < summary->width; c++)
+        has_any |= summary->chosen[c] && summary_statistic(summary, c) != STAT_ROUTING_FREQUENCY;
+    if (!has_any) return;
     page_add(page, "<section id=\"estimates\"><h2>Estimates</h2><p>%s the %s%% confidence interval.%s</p>\n",
              is_compared ? "The band round each curve is" : "The whiskers of each dot are",
              rounded(100 * page->result->settings->confidence, 0).text,
