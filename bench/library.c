@@ -8,7 +8,8 @@
 
 #include "gpssmc/gpssmc.h"
 
-enum { ROUNDS = 3 };
+/* The program starts afresh for each study, so a few tell as much as a thousand. */
+enum { ROUNDS = 3, MOST_PROGRAM_STUDIES = 40 };
 
 typedef struct {
     const char *title, *replications, *until, *threads;
@@ -31,7 +32,9 @@ static void require(bool has_worked, const char *what) {
 /* Each study tries another value, as an optimiser would. */
 static char *setting(int study) { return g_strdup_printf("Gap=%.3f", 4 + study / 1000.0); }
 
-static double seconds_since(gint64 start) { return (double)(g_get_monotonic_time() - start) / 1e6; }
+static double milliseconds_each(gint64 start, int studies) {
+    return (double)(g_get_monotonic_time() - start) / 1e3 / studies;
+}
 
 static double time_library(const Job *job, const char *path) {
     gint64 start = g_get_monotonic_time();
@@ -54,12 +57,13 @@ static double time_library(const Job *job, const char *path) {
         gpssmc_options_free(options);
     }
     gpssmc_model_free(model);
-    return seconds_since(start);
+    return milliseconds_each(start, job->studies);
 }
 
 static double time_program(const Job *job, const char *program, const char *path, const char *output) {
     gint64 start = g_get_monotonic_time();
-    for (int study = 0; study < job->studies; study++) {
+    int studies = MIN(job->studies, MOST_PROGRAM_STUDIES);
+    for (int study = 0; study < studies; study++) {
         g_autofree char *gap = setting(study);
         /* clang-format off */
         const char *words[] = {program, "run", path, "-n", job->replications, "--until", job->until,
@@ -72,7 +76,7 @@ static double time_program(const Job *job, const char *program, const char *path
                     status == 0,
                 program);
     }
-    return seconds_since(start);
+    return milliseconds_each(start, studies);
 }
 
 int main(int count, char **words) {
@@ -80,14 +84,14 @@ int main(int count, char **words) {
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     require(folder, "making a temporary folder");
     g_autofree char *output = g_build_filename(folder, "result.h5", NULL);
-    printf("%-40s %10s %14s\n", "Least seconds of three", "library", "command line");
+    printf("%-40s %10s %14s\n", "Milliseconds a study, best of three", "library", "command line");
     for (const Job *job = jobs; job < jobs + G_N_ELEMENTS(jobs); job++) {
         double library = INFINITY, program = INFINITY;
         for (int round = 0; round < ROUNDS; round++) {
             library = fmin(library, time_library(job, words[2]));
             program = fmin(program, time_program(job, words[1], words[2], output));
         }
-        printf("%-40s %10.3f %14.3f\n", job->title, library, program);
+        printf("%-40s %10.2f %14.2f\n", job->title, library, program);
     }
     return g_remove(output) || g_rmdir(folder);
 }
