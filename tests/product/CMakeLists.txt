@@ -16,7 +16,7 @@ set_tests_properties(make_locale PROPERTIES FIXTURES_SETUP locale)
 set_tests_properties(test_api PROPERTIES FIXTURES_REQUIRED locale
     ENVIRONMENT "LOCPATH=${CMAKE_CURRENT_BINARY_DIR};XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 
-foreach(subject examples html)
+foreach(subject docs examples html)
     gpssmc_python_test(test_${subject}.py)
 endforeach()
 # A sanitized library is not one to install: a plain program cannot load it.

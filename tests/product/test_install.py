@@ -91,6 +91,15 @@ def test_pkg_config_finds_the_moved_tree(tree, tmp_path, compiler):
     assert_sizes_the_shop(tmp_path / "size_shop", env={**os.environ, "LD_LIBRARY_PATH": str(folder.parent)})
 
 
+def test_the_manuals_c_fragment_runs(tree, tmp_path):
+    fragment = re.search(r"```c\n(.*?)```", (ROOT / "docs/c-api.md").read_text(), re.DOTALL)[1]
+    library = next(tree.rglob("libgpssmc.so"))
+    run("cc", "-Wall", "-Werror", "-xc", "-", "-xnone", library, f"-I{tree}/include", f"-Wl,-rpath,{library.parent}",
+        "-o", tmp_path / "fragment",
+        input=f"#include <gpssmc/gpssmc.h>\n#include <stdio.h>\nint main(void) {{\n{fragment}return status;\n}}\n")
+    assert float(run(tmp_path / "fragment", cwd=tree / "share/gpssmc/configs")) == pytest.approx(18 / 4 / 6, abs=0.02)
+
+
 def test_library_exports_its_header_and_can_neither_print_nor_exit(tree):
     def symbols(which):
         listed = run("nm", "--dynamic", which, next(tree.rglob("libgpssmc.so")))
