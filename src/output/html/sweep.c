@@ -119,6 +119,7 @@ static void add_chart(Page *page, const Curves *curves, int column) {
 
 void add_sweep(Page *page, int first) {
     Curves curves = find_curves(page);
+    if (curves.count == 0) return;
     page_add(page, "<div class=\"curves\">");
     if (curves.count > 1) {
         page_add(page, "<p class=\"legend\">");
