@@ -15,8 +15,6 @@ With a C compiler it runs long studies faster. gnuplot and Graphviz draw the
 pictures of its HTML report. The package has the C library too.")
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "gcc | c-compiler, libc6-dev | libc-dev, gnuplot-nox | gnuplot, graphviz")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS gpssmc-mpi)
-# This also has ldconfig run after installing.
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 
 set(CPACK_DEBIAN_MPI_DESCRIPTION "This module lets mpirun and srun spread one study over several machines.")
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "gpssmc (= ${PROJECT_VERSION})")
