@@ -267,6 +267,8 @@ static void two_studies_at_once_in_turkish_equal_one_in_c(void **state G_GNUC_UN
     g_autofree char *alone = whole_story("interpreter");
     assert_non_null(alone);
     assert_non_null(strstr(alone, "99.5% interval"));
+    /* Set any earlier, LOCPATH makes glibc leak in the start-up of a library that HDF5 loads. */
+    assert_true(g_setenv("LOCPATH", LOCALE_FOLDER, TRUE));
     assert_non_null(setlocale(LC_ALL, "tr_TR.UTF-8"));
     GThread *other = g_thread_new("other", whole_story, "native");
     g_autofree char *own = whole_story("interpreter"), *others = g_thread_join(other);

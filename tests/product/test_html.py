@@ -234,6 +234,16 @@ def test_500_blocks_stay_readable_and_small(gpssmc, page_of):
     assert len(re.findall(r"UNIT\d+ +0\.\d+ +0\.\d+ to", "".join(sheets))) == 63
 
 
+def test_a_long_table_is_cut_but_keeps_its_failures(gpssmc, page_of):
+    model = gpssmc.write("edge.gps", "Bar EQU 1\n GENERATE 1\nFork TEST G Bar,700,Low\n TERMINATE 1\n"
+                                     "Low TERMINATE 1\n START 1000\n")
+    page = page_of("run", model, "-n", 2, "--sweep", "Bar=1:702", "--expect", "Fork:Low=1", status=3)
+    checks = [row for row in page.rows("routing") if " in " in row[0]]
+    assert [row[-1] for row in checks] == ["pass"] * 600 + ["fail"] * 2
+    assert checks[-1][0] == "FORK → LOW in BAR=702"
+    assert page.texts("#routing .note")[-1].startswith("100 more rows are left out")
+
+
 def test_a_million_replications_stay_small(gpssmc, page_of):
     model = gpssmc.write("tiny.gps", " GENERATE 1\n SEIZE Desk\n ADVANCE 2,1\n RELEASE Desk\n TERMINATE 1\n START 1\n")
     page = page_of("run", model, "-n", 1_000_000, "--keep-samples", "all")

@@ -7,7 +7,7 @@
 #include "output/grid.h"
 #include "result/words.h"
 
-/* A longer table starts folded unless a check failed, and none has more rows than the second. */
+/* Unless a check failed, a table longer than the first number starts folded, and it ends at the second. */
 enum { MOST_OPEN_ROWS = 16, MOST_ROWS = 600 };
 enum { MOST_LINES = 5000, MOST_CHARACTERS = 1000 };
 
@@ -45,39 +45,59 @@ static void add_cell(Page *page, const char *cell) {
         page_add(page, "<td>%s", text);
 }
 
-void page_add_table(Page *page, const GPtrArray *grid) {
-    bool is_used[GRID_COLUMNS] = {false}, has_failure = false, has_pass = false;
-    guint count = MIN(grid->len, MOST_ROWS + 1);
-    for (guint row = 1; row < count; row++) {
+static bool has_cell(char **line, const char *text) {
+    for (int i = 1; i < GRID_COLUMNS; i++)
+        if (g_strcmp0(line[i], text) == 0) return true;
+    return false;
+}
+
+/* A scenario's line is indented beneath its entity's. */
+static bool is_scenario(char **line) { return strspn(line[0], " ") > 2; }
+
+/* The first lines, and past them those that failed a check, each beneath its entity. */
+static GPtrArray *lines_to_show(const GPtrArray *grid) {
+    GPtrArray *lines = g_ptr_array_new();
+    char **owed_entity = NULL;
+    for (guint row = 1; row < grid->len && lines->len < 2 * MOST_ROWS; row++) {
         char **line = grid->pdata[row];
-        for (int i = 1; i < GRID_COLUMNS; i++) {
-            is_used[i] |= line[i] != NULL;
-            has_failure |= g_strcmp0(line[i], "fail") == 0;
-            has_pass |= g_strcmp0(line[i], "pass") == 0;
-        }
+        bool is_shown = row <= MOST_ROWS || has_cell(line, "fail");
+        if (!is_scenario(line)) owed_entity = is_shown ? NULL : line;
+        if (is_shown && owed_entity) g_ptr_array_add(lines, g_steal_pointer(&owed_entity));
+        if (is_shown) g_ptr_array_add(lines, line);
     }
-    bool is_folded = count - 1 > MOST_OPEN_ROWS && !has_failure;
+    return lines;
+}
+
+void page_add_table(Page *page, const GPtrArray *grid) {
+    g_autoptr(GPtrArray) lines = lines_to_show(grid);
+    bool is_used[GRID_COLUMNS] = {false}, has_failure = false, has_pass = false;
+    for (guint row = 0; row < lines->len; row++) {
+        char **line = lines->pdata[row];
+        for (int i = 1; i < GRID_COLUMNS; i++) is_used[i] |= line[i] != NULL;
+        has_failure |= has_cell(line, "fail");
+        has_pass |= has_cell(line, "pass");
+    }
+    bool is_folded = lines->len > MOST_OPEN_ROWS && !has_failure;
     if (is_folded)
-        page_add(page, "<details><summary>The figures, in %u rows%s</summary>", count - 1,
+        page_add(page, "<details><summary>The figures, in %u rows%s</summary>", lines->len,
                  has_pass ? ", none of which fails" : "");
     page_add(page, "<div class=\"scroll\"><table><thead><tr><td>");
     char **headings = grid->pdata[0];
     for (int i = 1; i < GRID_COLUMNS; i++)
         if (is_used[i]) page_add(page, "<th>%s", headings[i] ? headings[i] : "");
     page_add(page, "<tbody>\n");
-    for (guint row = 1; row < count; row++) {
-        char **line = grid->pdata[row];
-        size_t indent = strspn(line[0], " ");
-        g_autofree char *name = typeset(line[0] + indent);
-        page_add(page, "<tr><th class=\"%s\">%s", indent > 2 ? "scenario" : "entity", name);
+    for (guint row = 0; row < lines->len; row++) {
+        char **line = lines->pdata[row];
+        g_autofree char *name = g_strchug(typeset(line[0]));
+        page_add(page, "<tr><th class=\"%s\">%s", is_scenario(line) ? "scenario" : "entity", name);
         for (int i = 1; i < GRID_COLUMNS; i++)
             if (is_used[i]) add_cell(page, line[i]);
         page_add(page, "\n");
     }
     page_add(page, "</table></div>");
-    if (count < grid->len)
+    if (lines->len < grid->len - 1)
         page_add(page, "<p class=\"note\">%s more rows are left out; <code>--format csv</code> has them.</p>",
-                 grouped(grid->len - count).text);
+                 grouped(grid->len - 1 - lines->len).text);
     if (is_folded) page_add(page, "</details>");
 }
 
