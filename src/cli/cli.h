@@ -24,7 +24,7 @@ void terminal_flush(Terminal *terminal);
 bool terminal_print(void *terminal, const char *text);
 bool terminal_progress(void *terminal, const gpssmc_progress *progress);
 
-/* From here on SIGINT, SIGTERM and SIGUSR1 make terminal_progress stop the study. */
+/* From here on SIGHUP, SIGINT, SIGTERM and SIGUSR1 make terminal_progress stop the study. */
 void catch_stop_signals(void);
 
 /* Returns `status`, or an error if any output was lost. */

@@ -88,7 +88,10 @@ static gpssmc_status read_words(Invocation *invocation, const Command *command, 
             return wrong_usage(terminal, command, "--%s takes no value", option_for(optopt)->name);
         if (!item.option && optopt) return wrong_usage(terminal, command, "there is no option -%c", optopt);
         if (!item.option) return wrong_usage(terminal, command, "there is no option %s", words[optind - 1]);
-        if (!(item.option->commands & command->kind))
+        /* A run's command replays as it stands, but for the form of the summary. */
+        bool is_passed_over = command->kind == GPSSMC_FOR_REPORT && item.option->commands & GPSSMC_FOR_RUN &&
+                              strcmp(item.option->name, "format") != 0;
+        if (!(item.option->commands & command->kind) && !is_passed_over)
             return wrong_usage(terminal, command, "%s has no use for --%s", command->name, item.option->name);
         g_array_append_val(typed, item);
     }

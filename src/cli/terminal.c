@@ -22,6 +22,8 @@ void catch_stop_signals(void) {
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGUSR1, &action, NULL);
+    /* Under nohup a hang-up is to change nothing. */
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, NULL);
 }
 
 static void erase_bar(Terminal *terminal) {

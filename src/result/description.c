@@ -85,12 +85,13 @@ json_t *result_describe(const Result *result, const Ledger *sorted) {
     for (int point = 0; point < sorted->points; point++)
         json_array_append_new(dropped, json_integer((json_int_t)result->dropped[point]));
     g_hash_table_foreach(result->inputs, describe_input, inputs);
-    return json_pack("{si sb sI so so so so so so so}", "numerics", result->numerics, "complete",
+    return json_pack("{si sb sI so so so so so so so so}", "numerics", result->numerics, "complete",
                      result->is_complete, "last", (json_int_t)ledger_last(sorted), "options",
                      describe_options(result->options), "model", describe_outline(&result->outline), "inputs",
                      inputs, "columns", describe_columns(sorted->catalog), "failures",
                      describe_failures(result->failures, sorted->to), "warmup",
-                     describe_warmup(&result->warmup), "dropped", dropped);
+                     describe_warmup(&result->warmup), "dropped", dropped, "stop",
+                     describe_failures(result->stop, UINT64_MAX));
 }
 
 static bool is_within(json_int_t number, json_int_t least, json_int_t most) {
@@ -177,7 +178,7 @@ static double figure_of(const json_t *number) {
     return json_is_number(number) ? json_number_value(number) : NAN;
 }
 
-static bool read_failures(json_t *list, Result *result) {
+static bool read_failures(json_t *list, const Result *result, GArray *failures) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         Failure failure = {0};
         json_int_t task, transaction;
@@ -192,7 +193,7 @@ static bool read_failures(json_t *list, Result *result) {
         failure.transaction = transaction;
         failure.clock = figure_of(clock);
         g_strlcpy(failure.reason, reason, sizeof failure.reason);
-        failures_append(result->failures, &failure, 1);
+        failures_append(failures, &failure, 1);
     }
     return true;
 }
@@ -229,7 +230,8 @@ Result *result_from_description(json_t *description, uint64_t *last) {
         !read_outline(model, &outline, memory))
         return NULL;
     g_autoptr(Result) result = result_new(options, &outline, NULL);
-    if (!result || !read_columns(columns, result) || !read_failures(failures, result) ||
+    if (!result || !read_columns(columns, result) || !read_failures(failures, result, result->failures) ||
+        !read_failures(json_object_get(description, "stop"), result, result->stop) ||
         !read_found_warmup(warmup, &result->warmup))
         return NULL;
     for (int point = 0; point < result->ledger->points; point++)

@@ -37,7 +37,7 @@ static const OptionRow rows[] = {
      COUNT(run.seed, 0, UINT64_MAX)},
     {{"keep-going", 0, NULL, RUN, STUDY,
       "Go on after a replication's error stop; the exit status is still 1"},
-     STORED,
+     STORED | OPTION_GOAL,
      FIELD(SWITCH, keep_going)},
     {{"engine", 0, "auto|interpreter|native", SIMULATING, STUDY,
       "Interpret the model or compile it; auto compiles it when that pays"},

@@ -62,12 +62,23 @@ static char *key_of(const char *value) {
 
 static bool is_factor(const OptionRow *row) { return row->read == read_set || row->read == read_sweep; }
 
+static bool are_rivals(const OptionRow *a, const OptionRow *b) {
+    static const char *const pairs[][2] = {
+        {"start", "until"}, {"until", "start"}, {"force", "resume"}, {"resume", "force"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+        if (strcmp(a->about.name, pairs[i][0]) == 0 && strcmp(b->about.name, pairs[i][1]) == 0) return true;
+    return false;
+}
+
 static bool gives_way(const Given *old, const OptionRow *row, const char *value) {
-    if (old->row != row && !(is_factor(old->row) && is_factor(row))) return false;
+    if (old->row != row && !(is_factor(old->row) && is_factor(row)))
+        return old->is_inherited && are_rivals(old->row, row);
     if (!(row->traits & OPTION_REPEATS)) return true;
     if (!(row->traits & OPTION_KEYED)) return old->is_inherited && !(row->traits & OPTION_PATH);
-    /* Setting a name again replaces its value, as an optimiser wants. Anything else twice is an error. */
-    if (!old->is_inherited && (old->row != row || row->read == read_sweep)) return false;
+    /* A setting given again replaces its value, as an optimiser wants. A check or a metric is never dropped.
+     */
+    bool is_setting = old->row == row && (row->read == read_set || row->read == read_stream);
+    if (!old->is_inherited && !is_setting) return false;
     g_autofree char *old_key = key_of(old->value), *key = key_of(value);
     return strcmp(old_key, key) == 0;
 }
@@ -81,8 +92,8 @@ static void put(Options *options, const OptionRow *row, const char *value) {
     while (place < options->given->len && place_of(options_at(options, place)->row) <= place_of(row)) place++;
     for (guint i = options->given->len; i-- > 0;) {
         if (!gives_way(options_at(options, i), row, value)) continue;
+        place = place_of(options_at(options, i)->row) == place_of(row) ? i : place - (i < place);
         g_array_remove_index(options->given, i);
-        place = i;
     }
     Given given = {row, g_strdup(value), false};
     g_array_insert_val(options->given, place, given);

@@ -7,6 +7,8 @@
  * looks about half as skewed as it is, and those are the samples whose intervals miss. */
 static const double REPLICATIONS_A_SQUARED_SKEWNESS = 100;
 
+double uneventful_replications(double margin) { return margin > 0 ? fmin(ceil(3 / margin), 10000) : 3000; }
+
 bool summary_is_judged(const Summary *summary, const Settings *settings, int column) {
     int statistic = summary_statistic(summary, column);
     if (settings->metrics->len > 0) return summary->chosen[column];
@@ -20,10 +22,15 @@ static bool lags(const Summary *summary, const Settings *settings, Laggard *lagg
     bool is_constant = *summary_figure(summary, FIELD_STD_ERROR, s, c) == 0;
     /* A declared branch is known to be possible, even if nothing has taken it yet. */
     if (estimate == 0) estimate = fmax(0, *summary_figure(summary, FIELD_DECLARED, s, c));
-    /* No number of replications gives a share of 0, or a value where there is none. */
-    if (!isfinite(estimate) || (settings->is_relative_precision && estimate == 0 && is_constant))
-        return false;
+    bool is_routing = summary_statistic(summary, c) == STAT_ROUTING_FREQUENCY;
+    /* Wilson's interval allows for what has not happened yet, but no interval is a share of 0. */
     laggard->wanted = settings->precision * (settings->is_relative_precision ? fabs(estimate) : 1);
+    bool is_uneventful = is_constant && (is_routing ? laggard->wanted == 0 : estimate == 0 || estimate == 1);
+    if (is_uneventful || !isfinite(estimate)) {
+        laggard->reason = LAG_UNEVENTFUL;
+        laggard->needed = uneventful_replications(laggard->wanted);
+        return size < laggard->needed;
+    }
     laggard->half_width =
         (*summary_figure(summary, FIELD_CI_HIGH, s, c) - *summary_figure(summary, FIELD_CI_LOW, s, c)) / 2;
     double excess = laggard->half_width / laggard->wanted;
@@ -33,7 +40,7 @@ static bool lags(const Summary *summary, const Settings *settings, Laggard *lagg
     double for_skewness =
         REPLICATIONS_A_SQUARED_SKEWNESS * pow(residual_skewness(series), 2) * size / series.size;
     laggard->needed = ceil(fmax(for_width, for_skewness));
-    laggard->is_skewed = excess <= 1;
+    laggard->reason = excess <= 1 ? LAG_SKEWED : LAG_WIDE;
     return !(excess <= 1) || for_skewness > size;
 }
 

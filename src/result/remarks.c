@@ -18,34 +18,54 @@ static double sum_over_scenarios(const Summary *summary, int column) {
     return sum;
 }
 
-/* A clock's mean over all scenarios, and whether it was the same in every replication of them. */
-static double mean_clock(const Summary *summary, int statistic, bool *is_constant) {
-    int column = clock_column(summary, statistic);
-    if (column == NO_COLUMN) return 0;
-    double mean = sum_over_scenarios(summary, column) / sum_over_scenarios(summary, COLUMN_REPORTED);
-    for (int s = 0; s < summary->scenario_count; s++) {
-        Estimate estimate = pooled_estimate(summary_series(summary, s, column));
-        if (estimate.std_error > 0 || fabs(estimate.value - mean) > 1e-9 * mean) *is_constant = false;
+/* A clock's mean at one report, over the points of the sweep, and whether it was always the same. */
+static double mean_clock(const Summary *summary, int stage, int statistic, bool *is_constant) {
+    int column = clock_column(summary, statistic), stages = summary->scenario_count / summary->ledger->points;
+    double total = 0, count = 0;
+    for (int s = stage; s < summary->scenario_count; s += stages) {
+        total += summary_sum(summary, s, column);
+        count += summary->scenarios[s].replications;
     }
-    return mean;
+    for (int s = stage; column != NO_COLUMN && s < summary->scenario_count; s += stages) {
+        Estimate estimate = pooled_estimate(summary_series(summary, s, column));
+        if (estimate.std_error > 0 || fabs(estimate.value * count - total) > 1e-9 * total)
+            *is_constant = false;
+    }
+    return total / count;
 }
 
-static void remark_on_window(GPtrArray *remarks, const Summary *summary) {
-    if (sum_over_scenarios(summary, COLUMN_REPORTED) == 0) return;
-    bool is_constant = true;
-    double start = mean_clock(summary, STAT_RUN_WINDOW_START, &is_constant);
-    double end = start + mean_clock(summary, STAT_RUN_DURATION, &is_constant);
-    REMARK("Measured %s, clock %s to %s%s.", start > 0 ? "after a warm-up" : "from empty",
-           rounded(start, 0).text, rounded(end, 0).text, is_constant ? "" : " on average");
-    for (int c = 0; start > 0 && c < summary->width; c++) {
-        int statistic = summary_statistic(summary, c);
-        if (summary->chosen[c] && (statistic == STAT_SAVEVALUE_VALUE || statistic == STAT_MATRIX_VALUE ||
-                                   statistic == STAT_RUN_RATIO)) {
-            REMARK("Savevalues, matrices and the SNAs of a --ratio are read at the end, so they include the "
-                   "warm-up.");
-            break;
-        }
+static bool has_statistic(const Summary *summary, int statistic) {
+    for (int c = 0; c < summary->width; c++)
+        if (summary_statistic(summary, c) == statistic) return true;
+    return false;
+}
+
+static void remark_on_window(GPtrArray *remarks, const Result *result) {
+    const Summary *summary = result->summary;
+    int stages = summary->scenario_count / summary->ledger->points;
+    for (int stage = 0; stage < MIN(stages, MOST_NAMED); stage++) {
+        bool is_constant = true;
+        double start = mean_clock(summary, stage, STAT_RUN_WINDOW_START, &is_constant);
+        double end = start + mean_clock(summary, stage, STAT_RUN_DURATION, &is_constant);
+        const char *name = summary->scenarios[stage].name, *comma = strrchr(name, ',');
+        if (isnan(end)) continue;
+        REMARK("%s%s %s, clock %s to %s%s.",
+               stages == 1 ? "Measured"
+               : comma     ? comma + 1
+                           : name,
+               stages == 1 ? "" : " is measured", start > 0 ? "after a warm-up" : "from empty",
+               rounded(start, 0).text, rounded(end, 0).text, is_constant ? "" : " on average");
     }
+    if (stages > MOST_NAMED)
+        REMARK("The metric run/duration/CLOCK has the length of each later report's window.");
+    bool has_warmup = sum_over_scenarios(summary, clock_column(summary, STAT_RUN_WINDOW_START)) > 0;
+    if (has_warmup &&
+        (has_statistic(summary, STAT_SAVEVALUE_VALUE) || has_statistic(summary, STAT_MATRIX_VALUE)))
+        REMARK("Savevalues and matrices include the warm-up.");
+    if (has_warmup && result->settings->ratios->len > 0)
+        REMARK("%s", result->outline.resets
+                         ? "In a --ratio, RESET has restarted the counts and C1, but not AC1."
+                         : "The SNAs of a --ratio include the warm-up.");
     double ran_out = sum_over_scenarios(summary, clock_column(summary, STAT_RUN_COUNT_RAN_OUT));
     if (ran_out > 0)
         REMARK("The model's own termination count ran out before --until in %s run%s, which went on past it.",
@@ -138,7 +158,6 @@ static void remark_on_methods(GPtrArray *remarks, const Summary *summary, const 
                grouped((uint64_t)summary->joint).text);
 }
 
-/* What did not happen in n replications has, at 95%, a chance below 3/n. */
 static void remark_on_constants(GPtrArray *remarks, const Result *result) {
     const Summary *summary = result->summary;
     for (int c = 0; c < summary->width; c++) {
@@ -162,10 +181,13 @@ static void remark_on_precision(GPtrArray *remarks, const Result *result) {
     for (guint i = 0; i < MIN(laggards->len, MOST_NAMED); i++) {
         const Laggard *laggard = &g_array_index(laggards, Laggard, i);
         g_autofree char *reason =
-            laggard->is_skewed ? g_strdup("its values are too skewed to trust the interval yet")
-                               : g_strdup_printf("its half-width is %s, not %s",
-                                                 rounded(laggard->half_width, laggard->half_width).text,
-                                                 rounded(laggard->wanted, laggard->wanted).text);
+            laggard->reason == LAG_UNEVENTFUL
+                ? g_strdup("it has never varied, which may only mean a rare event")
+            : laggard->reason == LAG_SKEWED
+                ? g_strdup("its values are too skewed to trust the interval yet")
+                : g_strdup_printf("its half-width is %s, not %s",
+                                  rounded(laggard->half_width, laggard->half_width).text,
+                                  rounded(laggard->wanted, laggard->wanted).text);
         bool is_named = summary->scenario_count > 1;
         double more = fmin(laggard->needed - (double)summary->total.count, 1e18);
         REMARK("%s%s%s holds back the precision: %s. It needs about %s more replications.",
@@ -197,6 +219,17 @@ static void remark_on_selection(GPtrArray *remarks, const Result *result) {
            summary->scenarios[best].name, shortest(result->settings->delta).text,
            rounded(100 * result->settings->confidence, 0).text, grouped(runs_made(result)).text,
            grouped(summary->total.count * (uint64_t)summary->ledger->points).text);
+}
+
+static void remark_on_ending(GPtrArray *remarks, const Result *result) {
+    g_autofree char *command = result_command(result);
+    if (result->stop->len > 0) {
+        const Failure *stop = &g_array_index(result->stop, Failure, 0);
+        REMARK("Replication %s ended in an error stop on line %d: %s.",
+               grouped(stop->task / (uint64_t)result->ledger->points + 1).text, stop->line, stop->reason);
+    }
+    REMARK("The study is not complete. To go on, add --resume %s-o FILE to: %s",
+           result->stop->len > 0 ? "--keep-going " : "", command);
 }
 
 GPtrArray *result_cautions(const Result *result) {
@@ -231,7 +264,7 @@ GPtrArray *result_cautions(const Result *result) {
 GPtrArray *result_remarks(const Result *result) {
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
     const Settings *settings = result->settings;
-    remark_on_window(remarks, result->summary);
+    remark_on_window(remarks, result);
     remark_on_warmup(remarks, &result->warmup);
     remark_on_columns(remarks, result->summary, settings);
     remark_on_sites(remarks, result);
@@ -241,9 +274,7 @@ GPtrArray *result_remarks(const Result *result) {
     if (settings->shards > 0)
         REMARK("This is shard %s of %s; `gpssmc merge` joins them.", grouped(settings->shard).text,
                grouped(settings->shards).text);
-    g_autofree char *command = result_command(result);
-    if (!result->is_complete)
-        REMARK("The study is not complete. To go on, add --resume -o FILE to: %s", command);
+    if (!result->is_complete) remark_on_ending(remarks, result);
     g_ptr_array_extend_and_steal(remarks, result_cautions(result));
     return remarks;
 }

@@ -58,6 +58,7 @@ Result *result_new(const Options *options, const Outline *outline, GError **erro
     result->numerics = NUMERICS_VERSION;
     result->samples = samples_new();
     result->failures = g_array_new(FALSE, FALSE, sizeof(Failure));
+    result->stop = g_array_new(FALSE, FALSE, sizeof(Failure));
     result->warmup.curve = g_array_new(FALSE, FALSE, sizeof(double));
     result->dropped = g_new0(uint64_t, points);
     return g_steal_pointer(&result);
@@ -73,6 +74,7 @@ void result_free(Result *result) {
     ledger_free(result->ledger);
     samples_free(result->samples);
     g_array_unref(result->failures);
+    g_array_unref(result->stop);
     g_free(result->warmup.slowest);
     g_free(result->warmup.drifting);
     g_free(result->warmup.growing);

@@ -43,6 +43,7 @@ typedef struct gpssmc_result {
     Ledger *ledger;
     Samples *samples;
     GArray *failures; /* the first ones that --keep-going passed over */
+    GArray *stop;     /* the one that ended the study, if one did */
     Warmup warmup;
     uint64_t *dropped; /* for each point, the last replication that --best ran; 0 while it is in contention */
     bool is_complete;

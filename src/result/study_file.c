@@ -10,7 +10,8 @@
 typedef struct {
     Options *options;
     Source source;
-    int line; /* being read, from 1 */
+    int line;          /* being read, from 1 */
+    const char *value; /* the rest of that line, after the key */
     char *model;
     GPtrArray *diagnostics;
 } Reader;
@@ -26,26 +27,26 @@ static char *beside_study(const Reader *reader, const char *path) {
                                                                 : g_build_filename(folder, path, NULL);
 }
 
-/* inih has dropped a comment that starts with ";". In an expression "#" multiplies, and starts none. */
+/* In an expression "#" multiplies, and starts no comment. */
 static char *bare_value(const char *text, bool is_expression) {
-    g_auto(GStrv) parts =
-        is_expression ? g_strsplit(text, "\n", 2) : g_regex_split_simple("\\s#", text, 0, 0);
-    const char *value = parts[0] ? g_strchomp(parts[0]) : "";
+    g_auto(GStrv) parts = g_regex_split_simple(is_expression ? "\\s;" : "\\s[;#]", text, 0, 0);
+    const char *value = parts[0] ? g_strstrip(parts[0]) : "";
     size_t length = strlen(value);
     bool is_quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
     return is_quoted ? g_strndup(value + 1, length - 2) : g_strdup(value);
 }
 
 static int take_pair(void *context, const char *section, const char *key, const char *text) {
-    (void)section;
+    (void)section, (void)text;
     Reader *reader = context;
     g_autofree char *name = g_strdelimit(g_ascii_strdown(key + strspn(key, "-"), -1), "_", '-');
-    g_autofree char *value = bare_value(text ? text : "", strcmp(name, "ratio") == 0);
+    g_autofree char *value = bare_value(reader->value, strcmp(name, "ratio") == 0);
     const OptionRow *row = option_find(name);
     bool is_model = strcmp(name, "model") == 0;
     g_autofree char *path =
         *value && (is_model || (row && row->traits & OPTION_PATH)) ? beside_study(reader, value) : NULL;
     g_autoptr(GError) error = NULL;
+    guint earlier = reader->options->given->len;
     if (is_model ? reader->model != NULL
                  : row && !(row->traits & OPTION_REPEATS) && options_get(reader->options, name))
         complain(reader, "this key takes one value, and already has it", "remove one of the two lines");
@@ -53,6 +54,8 @@ static int take_pair(void *context, const char *section, const char *key, const 
         reader->model = g_steal_pointer(&path);
     else if (!options_set(reader->options, name, path ? path : value, &error))
         complain(reader, error->message, row ? NULL : "the keys are the long options of `gpssmc run --help`");
+    else if (row && row->traits & OPTION_KEYED && reader->options->given->len == earlier)
+        complain(reader, "this name already has a value", "remove one of the two lines");
     return 1;
 }
 
@@ -68,9 +71,11 @@ static char *plain_line(const char *line) {
 static void read_line(Reader *reader, const char *line) {
     g_autofree char *plain = plain_line(line);
     if (*plain == '#' || *plain == ';') return;
-    if (strlen(plain) + 3 > INI_MAX_LINE)
-        complain(reader, "the line is too long", "shorten it, or give this option on the command line");
-    else if (ini_parse_string(plain, take_pair, reader) != 0)
+    /* Nor does it get the value, since it cuts lines at 200 bytes. */
+    size_t key_length = *plain == '[' ? strlen(plain) : strcspn(plain, "=:");
+    reader->value = plain + key_length + (plain[key_length] != '\0');
+    g_autofree char *key = g_strndup(plain, (gsize)(reader->value - plain));
+    if (strlen(key) + 3 > INI_MAX_LINE || ini_parse_string(key, take_pair, reader) != 0)
         complain(reader, "this is not of the form key = value", "a switch is written as name = yes");
 }
 

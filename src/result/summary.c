@@ -110,7 +110,7 @@ static bool is_stand_in(int statistic) {
            statistic == STAT_BLOCK_TRANSIT_TIME || statistic == STAT_RUN_DURATION;
 }
 
-static void list_metrics(Summary *summary, const GPtrArray *patterns) {
+static void list_metrics(Summary *summary, const GPtrArray *patterns, bool conducts) {
     summary->metrics = g_new0(char *, summary->width);
     summary->chosen = g_new0(bool, summary->width);
     bool has_headline = false;
@@ -122,6 +122,10 @@ static void list_metrics(Summary *summary, const GPtrArray *patterns) {
         summary->metrics[c] = g_strjoin("/", info->kind, info->name, heading->entity, NULL);
         summary->chosen[c] =
             patterns->len == 0 && (has_headline ? is_headline : is_stand_in)(heading->statistic);
+        /* An experiment gathers its findings in these. */
+        summary->chosen[c] |=
+            patterns->len == 0 && conducts &&
+            (heading->statistic == STAT_MATRIX_VALUE || heading->statistic == STAT_SAVEVALUE_VALUE);
         for (guint i = 0; i < patterns->len; i++)
             summary->chosen[c] |= matches(patterns->pdata[i], summary->metrics[c]);
     }
@@ -215,7 +219,7 @@ Summary *summary_new(const Result *result) {
     if (last_kept >= summary->total.first)
         summary->kept = MIN(summary->total.count, last_kept - summary->total.first + 1);
     list_scenarios(summary, result);
-    list_metrics(summary, result->settings->metrics);
+    list_metrics(summary, result->settings->metrics, result->outline.conducts);
     for (int c = 0; result->settings->simultaneous && c < summary->width; c++)
         if (summary->chosen[c]) summary->joint += 2 * slots - 1;
 

@@ -147,6 +147,10 @@ const BlockOutline *find_block(const Outline *outline, const char *name);
 /* Refuses an --expect that names no routing site or no block. */
 bool expectations_fit(const Result *result, GError **error);
 
+/* How many replications must pass without an event before a mean of 0 or 1 is trusted to within `margin`.
+ * What did not happen in n has, at 95%, a chance below 3/n. A margin of 0 stands for a relative one. */
+double uneventful_replications(double margin);
+
 /* Whether --precision looks at this column. */
 bool summary_is_judged(const Summary *summary, const Settings *settings, int column);
 
@@ -154,8 +158,8 @@ bool summary_is_judged(const Summary *summary, const Settings *settings, int col
 typedef struct {
     int scenario, column;
     double half_width, wanted;
-    double needed;  /* replications, in all */
-    bool is_skewed; /* narrow enough, but not yet to be trusted */
+    double needed; /* replications, in all */
+    enum { LAG_WIDE, LAG_SKEWED, LAG_UNEVENTFUL } reason;
 } Laggard;
 
 /* The worst first. `judged`, which may be NULL, receives how many metrics the rule looks at. */

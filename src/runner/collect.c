@@ -5,7 +5,8 @@
 #include "runner/job.h"
 #include "runner/runner.h"
 
-static const double CHECKPOINT_SECONDS = 10, WORK_A_CHECKPOINT = 100, BYTES_A_SECOND = 2e8;
+static const double CHECKPOINT_SECONDS = 10, WORK_A_CHECKPOINT = 100, BYTES_A_SECOND = 2e8,
+                    FIRST_LOOK_SECONDS = 1;
 
 typedef struct {
     Course course;
@@ -13,6 +14,7 @@ typedef struct {
     double sample_bytes; /* at least this many for each replication */
     double saved_at, saving_seconds;
     uint64_t saved_last;
+    bool has_looked; /* at whether --metric matches */
     bool is_settled; /* the stopping rules are met */
 } Collection;
 
@@ -98,10 +100,14 @@ static bool judge(Course *course) {
     Result *result = job->result;
     const Settings *settings = result->settings;
     g_autoptr(Summary) summary = summary_new(result);
-    job->status = metrics_fit(summary, settings, job->messages);
-    if (job->status != GPSSMC_OK) return false;
-    GError *error = NULL;
     uint64_t last = ledger_last(result->ledger);
+    if (summary_unmatched(summary, settings)) {
+        /* It may be an entity that few replications meet. */
+        if ((double)last < uneventful_replications(0) && last < course->last) return true;
+        job->status = metrics_fit(summary, settings, job->messages);
+        return false;
+    }
+    GError *error = NULL;
     if (settings->best != BEST_NONE && last == round_end(last) && !judge_contest(result, summary, &error))
         return job_fail(job, GPSSMC_USAGE, error);
     course->likely_last = round_end(last + 1);
@@ -110,10 +116,9 @@ static bool judge(Course *course) {
     return !collection->is_settled && job->status == GPSSMC_OK;
 }
 
-static bool checkpoint(Course *course) {
-    Collection *collection = (Collection *)course;
+static bool checkpoint(Collection *collection) {
     Job *job = collection->job;
-    uint64_t last = ledger_last(course->ledger);
+    uint64_t last = ledger_last(collection->course.ledger);
     double likely_cost = fmax(collection->saving_seconds,
                               kept_count(collection, last) * collection->sample_bytes / BYTES_A_SECOND);
     double interval = job->result->settings->checkpoint, start = seconds_now();
@@ -133,6 +138,26 @@ static bool checkpoint(Course *course) {
     return true;
 }
 
+/* A misspelt --metric is certain only at the end, which may be hours away. */
+static void look_at_metrics(Collection *collection) {
+    Job *job = collection->job;
+    if (collection->has_looked || result_replications(job->result) == 0 ||
+        seconds_now() < job->started + FIRST_LOOK_SECONDS)
+        return;
+    collection->has_looked = true;
+    if (job->result->settings->metrics->len == 0) return;
+    g_autoptr(Summary) summary = summary_new(job->result);
+    const char *pattern = summary_unmatched(summary, job->result->settings);
+    if (pattern)
+        messages_warn(job->messages, "--metric %s matches nothing so far; is it spelt right?", pattern);
+}
+
+static bool pulse(Course *course) {
+    Collection *collection = (Collection *)course;
+    look_at_metrics(collection);
+    return !collection->job->target || checkpoint(collection);
+}
+
 void collect_replications(Job *job) {
     Result *result = job->result;
     const Settings *settings = result->settings;
@@ -145,7 +170,7 @@ void collect_replications(Job *job) {
                    .looks_ahead = settings->best == BEST_NONE,
                    .receive = receive,
                    .judge = judge,
-                   .pulse = job->target ? checkpoint : NULL,
+                   .pulse = pulse,
                    .likely_last = is_sequential ? FIRST_ROUND : 0},
         .job = job,
         .saved_at = seconds_now(),

@@ -1,4 +1,5 @@
 /* --best: Kim and Nelson's screening, applied at the end of each round. */
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "runner/job.h"
@@ -20,42 +21,65 @@ static int judged_column(const Result *result, const Summary *summary, GError **
     return NO_COLUMN;
 }
 
-/* For each point, (K - pN) / mean N in the first round: a ratio's error is, to first order, the mean of
+enum { MOST_SAMPLES = 4 << 20 };
+
+/* For each point, (K - pN) / mean N in its first samples: a ratio's error is, to first order, the mean of
  * these. */
-static double *first_residuals(const Result *result, const Summary *summary, int column, GError **error) {
-    g_auto(Panel) panel = panel_new(summary->catalog, summary->scenario_count, 1, FIRST_ROUND);
-    if (!samples_read(result->samples, &panel, error)) return NULL;
-    double *residuals = g_new0(double, (size_t)panel.slots *FIRST_ROUND);
-    for (int point = 0; point < panel.slots; point++) {
-        double total = 0, weight = 0;
-        for (size_t r = 0; r < FIRST_ROUND; r++) {
-            size_t at = panel_index(&panel, point, r, column);
-            if (panel.weights[at] != 0) total += panel.values[at] * panel.weights[at];
-            weight += panel.weights[at];
-        }
-        for (size_t r = 0; weight != 0 && r < FIRST_ROUND; r++) {
-            size_t at = panel_index(&panel, point, r, column);
+typedef struct {
+    size_t count;
+    double *residuals;
+} History;
+
+static void history_clear(History *history) { g_free(history->residuals); }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(History, history_clear)
+
+static bool read_history(History *history, const Result *result, const Summary *summary, int column,
+                         GError **error) {
+    size_t points = (size_t)summary->scenario_count, length = panel_length(summary->catalog, (int)points);
+    size_t count = history->count =
+        MIN(summary->kept, CLAMP(MOST_SAMPLES / points, FIRST_ROUND, DEFAULT_SAMPLES));
+    history->residuals = g_new0(double, points *count);
+    g_autofree double *weights = g_new0(double, points *count);
+    for (size_t done = 0; done < count; done += length) {
+        g_auto(Panel) panel = panel_new(summary->catalog, (int)points, done + 1, MIN(length, count - done));
+        if (!samples_read(result->samples, &panel, error)) return false;
+        for (size_t i = 0; i < points * panel.count; i++) {
+            size_t point = i / panel.count, r = i % panel.count,
+                   at = panel_index(&panel, (int)point, r, column);
+            weights[point * count + done + r] = panel.weights[at];
             if (panel.weights[at] != 0)
-                residuals[(size_t)point * FIRST_ROUND + r] =
-                    (panel.values[at] - total / weight) * panel.weights[at] * FIRST_ROUND / weight;
+                history->residuals[point * count + done + r] = panel.values[at] * panel.weights[at];
         }
     }
-    return residuals;
+    for (size_t point = 0; point < points; point++) {
+        double *values = history->residuals + point * count, *own = weights + point * count;
+        double weight = gsl_stats_mean(own, 1, count), ratio = gsl_stats_mean(values, 1, count) / weight;
+        for (size_t r = 0; weight != 0 && r < count; r++) values[r] = (values[r] - ratio * own[r]) / weight;
+    }
+    return true;
 }
 
-static double difference_variance(const double *residuals, int a, int b) {
-    double squares = 0;
-    for (size_t r = 0; r < FIRST_ROUND; r++)
-        squares += pow(residuals[(size_t)a * FIRST_ROUND + r] - residuals[(size_t)b * FIRST_ROUND + r], 2);
-    return squares / (FIRST_ROUND - 1);
+/* The procedure's variance is that of the first round. A rare event may first show later, so it is the
+ * greater of that and the variance so far. */
+static double difference_variance(const History *history, int a, int b) {
+    const double *first = history->residuals + (size_t)a * history->count,
+                 *second = history->residuals + (size_t)b * history->count;
+    double sum = 0, squares = 0, variance = 0;
+    for (size_t r = 1; r <= history->count; r++) {
+        double difference = first[r - 1] - second[r - 1];
+        sum += difference;
+        squares += difference * difference;
+        if (r == FIRST_ROUND || r == history->count)
+            variance = fmax(variance, (squares - sum * sum / (double)r) / (double)(r - 1));
+    }
+    return variance;
 }
 
 bool judge_contest(Result *result, const Summary *summary, GError **error) {
     const Settings *settings = result->settings;
     int points = result->ledger->points, column = judged_column(result, summary, error);
-    g_autofree double *residuals =
-        column == NO_COLUMN ? NULL : first_residuals(result, summary, column, error);
-    if (!residuals) return false;
+    g_auto(History) history = {0};
+    if (column == NO_COLUMN || !read_history(&history, result, summary, column, error)) return false;
     g_autofree double *scores = g_new(double, points);
     for (int point = 0; point < points; point++) {
         double estimate = *summary_figure(summary, FIELD_PLAIN_ESTIMATE, point, column);
@@ -69,8 +93,11 @@ bool judge_contest(Result *result, const Summary *summary, GError **error) {
             double lead = scores[rival] - scores[point];
             if (rival == point || !(lead >= 0) || (result->dropped[rival] && result->dropped[rival] < size))
                 continue;
-            double allowance =
-                selection_allowance(selection, difference_variance(residuals, point, rival), (double)size);
+            double variance = difference_variance(&history, point, rival);
+            bool is_uneventful =
+                lead < settings->delta && variance <= 1e-18 * settings->delta * settings->delta;
+            if (is_uneventful && (double)size < uneventful_replications(settings->delta)) continue;
+            double allowance = selection_allowance(selection, variance, (double)size);
             if (lead > allowance || (allowance == 0 && rival < point)) result->dropped[point] = size;
         }
     }

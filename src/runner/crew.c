@@ -115,7 +115,7 @@ static bool run_task(Worker *worker, uint64_t replication, int point, GByteArray
         if (worker->recorder.is_too_wide) parcel->halt = HALT_TOO_WIDE;
         if (worker->recorder.is_too_wide || outcome == RUN_ABANDONED) return false;
         parcel->cause = failure_from_stop(simulation_stop(worker->sim), worker->rest.from);
-        if (!settings->keep_going) {
+        if (!crew->pass.keeps_going) {
             parcel->halt = HALT_ERROR_STOP;
             return false;
         }

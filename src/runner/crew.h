@@ -9,7 +9,7 @@
 typedef struct {
     double warmup;
     double probe_interval; /* if positive, the rows are the steps of the warm-up series and not the reports */
-    bool has_rounds;
+    bool has_rounds, keeps_going;
 } Pass;
 
 /* How many steps a warm-up series has. */

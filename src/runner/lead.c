@@ -37,6 +37,7 @@ static void offer(Leader *leader) {
 
 static void tell_halt(Job *job, Halt halt, const Failure *cause) {
     job->status = GPSSMC_ERROR;
+    if (halt == HALT_ERROR_STOP) failures_append(job->result->stop, cause, 1);
     if (halt == HALT_ERROR_STOP)
         tell_failure(job->messages, job->result, cause, true);
     else if (halt == HALT_NO_MEMORY)
@@ -177,6 +178,7 @@ bool lead(Job *job, Course *course) {
                      .wishes = wishes};
     board_init(&leader.board, course->ledger->points, job->threads * job->ranks, course->pass.has_rounds);
     leader.board.last_kept = course->last_kept;
+    course->pass.keeps_going = job->result->settings->keep_going;
     review(&leader);
     if (!leader.is_over) {
         if (job->ranks > 1)

@@ -6,7 +6,8 @@
 #include "runner/job.h"
 #include "stats/mser.h"
 
-/* The first is under a block, so that its rows stay single. */
+/* The first is under a block, so that its rows stay single. Neither depends on the study's size, so that a
+ * study that is extended has the warm-up of one that was not. */
 enum { TIMED_REPLICATIONS = 16, PILOT_REPLICATIONS = 1000, FEWEST_STEPS = 10 };
 
 /* NULL if it failed or was stopped. */
@@ -14,7 +15,7 @@ static Ledger *run_pilot(Job *job, uint64_t replications, double probe_interval)
     Catalog *catalog = catalog_new();
     Course course = {.pass = {.probe_interval = probe_interval},
                      .ledger = ledger_new(catalog, job->result->ledger->points, 0),
-                     .last = MIN(replications, job->result->settings->replications)};
+                     .last = replications};
     catalog_unref(catalog);
     if (lead(job, &course)) return course.ledger;
     ledger_free(course.ledger);

@@ -50,7 +50,9 @@ bool ranks_start(GError **error) {
     void *module = path ? dlopen(path, RTLD_NOW | RTLD_GLOBAL) : NULL;
     transport = module ? dlsym(module, TRANSPORT_SYMBOL) : NULL;
     if (!transport)
-        return refuse(error, "started as %d ranks, but %s; build it with MPI, or use one rank or --shard",
+        return refuse(error,
+                      "started as %d ranks, but %s; build it with MPI or install the package gpssmc-mpi, or "
+                      "use one rank or --shard",
                       launched, path ? dlerror() : "this gpssmc was built without MPI");
     int rank, count;
     transport->start(&rank, &count);

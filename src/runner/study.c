@@ -36,6 +36,12 @@ static bool resume(Job *job, GError **error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) return true;
     g_autoptr(Result) earlier = store_read(path, error);
     if (!earlier) return false;
+    g_autoptr(Summary) summary = summary_new(earlier);
+    if (summary_unmatched(summary, earlier->settings) && !settings_are_sequential(earlier->settings))
+        options_remove(earlier->options, "metric");
+    /* A precision that is met would only turn a larger count into an idle cap. */
+    if (earlier->is_complete && options_get(job->result->options, "replications"))
+        options_remove(earlier->options, "precision");
     g_autoptr(Options) options = options_resumed(earlier->options, job->result->options);
     if (!result_set_options(job->result, options, error)) return false;
     g_hash_table_foreach(earlier->inputs, load_input, job->files);

@@ -112,10 +112,10 @@ def test_the_goal_holds_unless_it_is_given_again(gpssmc):
     assert "3,000 replications" in printed and "Block entries" in printed and "99% interval" in printed
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_saves_and_prints_what_there_is(gpssmc, number):
     words = ("run", gpssmc.write("m.gps", RESTLESS), "-o", "cut.h5", "--resume")
-    with gpssmc.start(*words, "-n", 10**10, "--checkpoint", 0.05) as job:
+    with gpssmc.start(*words, "-n", 10**10, "--checkpoint", 0.05, launcher=("env", "--default-signal")) as job:
         wait_for((gpssmc.folder / "cut.h5").exists)
         job.send_signal(number)
         stdout, stderr = job.communicate(timeout=60)

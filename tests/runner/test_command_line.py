@@ -31,7 +31,7 @@ def test_a_replication_alone_is_the_one_in_the_batch(gpssmc):
         gpssmc("run", model, "-n", 60, "--seed", 9, "--shard", f"{k}/60", "-o", "one.h5", "--force")
         for metric in ("storage/utilisation/POOL", "savevalue/value/SEEN", "matrix/value/GRID:1:2"):
             assert samples(gpssmc, "one.h5", metric)[0, 0] == samples(gpssmc, "m.h5", metric)[0, k - 1]
-        report = gpssmc("report", model, "--seed", 9, "--replication", k).stdout
+        report = gpssmc("report", model, "-n", 60, "-j", 1, "--seed", 9, "--replication", k).stdout
         seen = re.search(r"SEEN +\d+ +([\d.]+)", report.split("SAVEVALUE  ")[-1])
         assert float(seen[1]) == samples(gpssmc, "m.h5", "savevalue/value/SEEN")[0, k - 1]
 
@@ -96,6 +96,7 @@ def test_each_report_is_a_scenario(gpssmc):
     found = summary(gpssmc, model, "-n", 3)["scenarios"]
     assert [(each["name"], each["metrics"]["run/duration/CLOCK"]["estimate"]) for each in found] == [
         ("report=1", 10), ("report=2", 60)]
+    assert "report=2 is measured from empty, clock 0 to 60." in gpssmc("show", "m.h5").stdout
     for option in ("--start", "--until", "--warmup"):
         assert "has 2" in gpssmc("run", model, option, 5, status=2).stderr
 
@@ -124,6 +125,7 @@ def test_an_error_stop_names_the_lowest_replication_and_replays(gpssmc):
         stderr = gpssmc("run", model, "-j", threads, "-o", "part.h5", "--force", "-q", status=1).stderr
         assert stderr.startswith("m.gps:6:") and re.search(rf"replication {first}, transaction \d+, at clock", stderr)
         assert [attributes(gpssmc, "part.h5")[name] for name in ("replications", "complete")] == [first - 1, 0]
+    assert f"Replication {first} ended in an error stop on line 6" in gpssmc("show", "part.h5").stdout
     replayed = gpssmc(*shlex.split(stderr.splitlines()[-1])[1:], status=1).stderr
     assert stderr.startswith(replayed.rstrip())
     gpssmc("run", model, "-o", "part.h5", "--resume", "--keep-going", status=1)
@@ -160,6 +162,25 @@ def test_study_files(gpssmc):
     found = summary(gpssmc, study, "-n", 3, "--sweep", "pace=1,2", "--metric", "Seen")
     assert [each["settings"] for each in found["scenarios"]] == [{"POOL": 3, "PACE": 1}, {"POOL": 3, "PACE": 2}]
     assert (found["replications"], list(found["scenarios"][0]["metrics"])) == (3, ["savevalue/value/SEEN"])
+
+
+def test_long_lines_and_rival_options(gpssmc):
+    gpssmc.write("m.gps", LOSS.replace("Lost  TERMINATE", "Lost TERMINATE 1"))
+    values = ", ".join(map(str, range(1, 81)))
+    study = gpssmc.write("s.ini", f"model = m.gps\nsweep = Lines={values} ; all\nuntil = 9\nforce = yes\n")
+    assert len(summary(gpssmc, study, "-n", 2)["scenarios"]) == 80
+    assert "--start 2" in summary(gpssmc, study, "--set", "Lines=1", "--start", 2, "--resume", "-o", "b.h5")["command"]
+    twice = gpssmc.write("s.ini", "model = m.gps\nset = Lines=1\nset = lines=2\n")
+    assert "s.ini:3:" in gpssmc("run", twice, status=2).stderr
+    gpssmc("run", WORKSHOP, "--expect", "Inspect:Repair=0.5", "--expect", "Inspect:Repair=0.125", status=3)
+
+
+def test_a_misspelt_metric_shows_early_and_is_not_kept(gpssmc):
+    with gpssmc.start("run", WORKSHOP, "-n", 10**9, "-j", 1, "--metric", "nope", "-q") as job:
+        warning = job.stderr.readline()
+        job.terminate()
+    assert "nope matches nothing so far" in warning
+    gpssmc("run", WORKSHOP, "-n", 1, "--resume")
 
 
 def test_every_fault_of_a_study_file_has_its_line(gpssmc):

@@ -59,7 +59,7 @@ def test_constant_zero_and_undefined_metrics_do_not_hold_it_back(gpssmc):
     model = gpssmc.write("m.gps", "Idle STORAGE 1\n GENERATE 1\nSite TRANSFER 0,,Never\n TERMINATE 1\n"
                                   "Never TERMINATE\n START 3\n")
     found = summary(gpssmc, model, "--precision", "1%", "--metric", "*")
-    assert found["replications"] == 128 and "rarer than 1 run in 42" in remarks(found)
+    assert 3000 <= found["replications"] < 3750 and "an event rarer than 1 run in" in remarks(found)
     plain = gpssmc.write("plain.gps", ONCE.format("1"))
     assert "--metric" in gpssmc("run", plain, "--precision", "1%", status=2).stderr
 
@@ -68,6 +68,29 @@ def test_precision_waits_for_a_declared_branch(gpssmc):
     model = gpssmc.write("m.gps", " GENERATE 1\nSite TRANSFER .0005,,Rare\n TERMINATE 1\nRare TERMINATE 1\n START 1\n")
     assert metrics(gpssmc, model, "-n", 128)["routing/frequency/SITE:RARE"]["taken"] == 0
     assert metrics(gpssmc, model, "--precision", "50%")["routing/frequency/SITE:RARE"]["taken"] > 15
+
+
+def test_a_rare_event_is_not_taken_for_a_constant(gpssmc):
+    model = gpssmc.write("m.gps", " GENERATE 1\nSite TRANSFER .003,,Bad\n TERMINATE 1\nBad SAVEVALUE Fail,1\n"
+                                  " TERMINATE 1\n INITIAL X$Fail,0\n START 1\n")
+    for seed in range(1, 9):
+        found = metrics(gpssmc, model, "--seed", seed, "--precision", 0.0005, "--metric", "Fail")
+        assert found["savevalue/value/FAIL"]["estimate"] == pytest.approx(0.003, abs=0.001)
+        assert summary(gpssmc, model, "--seed", seed, "--sweep", "Site.A=0.004,0.0001", "--best", "min", "--delta",
+                       0.001, "--metric", "Fail")["best"] == "SITE.A=0.0001"
+
+
+def test_a_count_extends_a_study_that_has_its_precision(gpssmc):
+    assert summary(gpssmc, WORKSHOP, "--precision", 0.05)["replications"] < 400
+    assert summary(gpssmc, WORKSHOP, "-n", 400, "--resume")["replications"] == 400
+
+
+def test_extending_a_study_keeps_the_warmup_of_an_unbroken_one(gpssmc):
+    words = ("run", gpssmc.write("m.gps", QUEUE), "--until", 400, "--warmup", "auto")
+    for count in (20, 1100):
+        gpssmc(*words, "-n", count, "--resume")
+    gpssmc(*words, "-n", 1100)
+    assert differences(gpssmc, "m.h5", "m.2.h5") == []
 
 
 def test_automatic_warmup_removes_the_bias(gpssmc):

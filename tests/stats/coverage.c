@@ -136,8 +136,8 @@ static const Trial trials[] = {
      BUSY(LOST_2, 2), .93, 1, 20},
     {"Automatic warm-up: queue at 80% load", QUEUE, "set=Load=0.8 until=800 warmup=auto replications=2000",
      covers, LINE, 3.2, .93, 1, 10},
-    {"Automatic warm-up: queue at 90% load", QUEUE, "until=6000 warmup=auto replications=100", covers, LINE,
-     8.1, .93, 1, 10},
+    {"Automatic warm-up: queue at 90% load", QUEUE, "until=4000 warmup=auto replications=200", covers, LINE,
+     8.1, .93, 1, 4},
     {"Simultaneous: 10 intervals", LOSS,
      WINDOW "replications=50 sweep=Lines=1:3 simultaneous metric=" UTILISATION " metric=" LOST, covers_all,
      NULL, 0, .93, 1, 200},
@@ -173,9 +173,8 @@ static double effort_of(const gpssmc_result *result) {
 static Outcome repeat(const Trial *trial, int seed) {
     gpssmc_diagnostics *diagnostics = gpssmc_diagnostics_new();
     gpssmc_options *options = gpssmc_options_new();
-    g_autofree char *line =
-        g_strdup_printf("threads=1 engine=interpreter seed=%d %s%s", seed,
-                        trial->succeeds == picks ? "" : "keep-samples=0 ", trial->options);
+    g_autofree char *line = g_strdup_printf(
+        "threads=1 seed=%d %s%s", seed, trial->succeeds == picks ? "" : "keep-samples=0 ", trial->options);
     g_auto(GStrv) words = g_strsplit(line, " ", 0);
     for (char **word = words; *word; word++) {
         g_auto(GStrv) sides = g_strsplit(*word, "=", 2);
