@@ -1,6 +1,7 @@
 """The HTML report, as Chromium lays it out and prints it."""
 import base64
 import os
+import platform
 import re
 import shlex
 import shutil
@@ -23,7 +24,10 @@ QUIET = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 @pytest.fixture(scope="session")
 def browser():
     driver = shutil.which("chromedriver")
-    assert driver, "these tests need Chromium and its driver"
+    # On Debian scripts/test installs the driver, so there its absence is a fault.
+    if not driver and platform.freedesktop_os_release()["ID"] != "debian":
+        pytest.skip("needs Chromium and chromedriver")
+    assert driver, "needs the packages chromium and chromium-driver"
     options = webdriver.ChromeOptions()
     # Chromium refuses to start its sandbox as root.
     for flag in QUIET + (["--no-sandbox"] if os.geteuid() == 0 else []):
