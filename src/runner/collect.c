@@ -101,6 +101,12 @@ static bool judge(Course *course) {
     const Settings *settings = result->settings;
     g_autoptr(Summary) summary = summary_new(result);
     uint64_t last = ledger_last(result->ledger);
+    if (summary->failed > 0 && summary->width == OWN_COLUMNS) {
+        /* Every run has failed, so there is nothing to judge. */
+        tell_failure(job->messages, result, &g_array_index(result->failures, Failure, 0), true);
+        job->status = GPSSMC_ERROR;
+        return false;
+    }
     if (summary_unmatched(summary, settings)) {
         /* It may be an entity that few replications meet. */
         if ((double)last < uneventful_replications(0) && last < course->last) return true;

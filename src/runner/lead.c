@@ -43,11 +43,13 @@ static void tell_halt(Job *job, Halt halt, const Failure *cause) {
     else if (halt == HALT_NO_MEMORY)
         messages_fail(job->messages, GPSSMC_ERROR, "there is not enough memory for %d threads", job->threads);
     else
-        messages_fail(
-            job->messages, GPSSMC_ERROR,
-            "%s: the result would have more than %s columns, which is its metrics times its scenarios; "
-            "--max-columns raises the limit",
-            job->result->outline.sources[0].path, grouped(job->result->settings->max_columns).text);
+        messages_fail(job->messages, GPSSMC_ERROR,
+                      "%s: the result would have more than %s columns, which is its metrics times its "
+                      "scenarios%s; --max-columns raises the limit",
+                      job->result->outline.sources[0].path, grouped(job->result->settings->max_columns).text,
+                      job->result->settings->run.controls
+                          ? ", and a tenth more for each draw site under --control-variates"
+                          : "");
 }
 
 static void tell_warnings(Job *job, const char *text) {

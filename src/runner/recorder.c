@@ -65,10 +65,12 @@ static Row *add_row(Recorder *recorder, int stage, bool has_failed) {
 
 void recorder_add_report(Recorder *recorder, const Record *record) {
     int stage = record->is_final ? 0 : record->ordinal + recorder->conducts, count = record->column_count;
-    recorder->is_too_wide |=
-        (uint64_t)count * (uint64_t)(stage + 1) * (uint64_t)recorder->ledger->points > recorder->max_columns;
-    if (recorder->is_too_wide) return;
     if (recorder->known < count) learn_columns(recorder, record, false);
+    /* Each control variate gives every column two more planes of moments. */
+    uint64_t planes = CONTROL_PLANES + 2 * (uint64_t)recorder->catalog->controls->len;
+    uint64_t columns = (uint64_t)count * (uint64_t)(stage + 1) * (uint64_t)recorder->ledger->points;
+    recorder->is_too_wide |= columns * planes > recorder->max_columns * CONTROL_PLANES;
+    if (recorder->is_too_wide) return;
     Row *row = add_row(recorder, stage, false);
     double *restrict numerators = row->values + OWN_COLUMNS, *restrict denominators =
                                                                  row_denominators(row) + OWN_COLUMNS;

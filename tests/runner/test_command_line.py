@@ -137,6 +137,7 @@ def test_a_study_in_which_every_replication_fails(gpssmc):
     gpssmc("run", model, status=1)
     assert not (gpssmc.folder / "m.h5").exists()
     assert summary(gpssmc, model, "--keep-going", "-n", 70, status=1)["failed"] == 70
+    assert "m.gps:6:" in gpssmc("run", model, "--keep-going", "--precision", 0.01, status=1).stderr
     assert "70 of 70" in gpssmc("show", "m.h5").stdout
 
 
@@ -217,6 +218,8 @@ def test_the_column_limit(gpssmc):
     model = gpssmc.write("m.gps", "Make GENERATE 1\n SAVEVALUE XN1,1\n TERMINATE 1\n START 30000\n")
     for words in (["--sweep", "Make.A=1:10"], ["--max-columns", 20000]):
         assert "--max-columns" in gpssmc("run", model, *words, status=1, timeout=20).stderr
+    gpssmc("run", WORKSHOP, "-n", 2, "--max-columns", 90)
+    assert "--control-variates" in gpssmc("run", WORKSHOP, "--max-columns", 90, "--control-variates", status=1).stderr
     assert "savevalue/value/30000" in metrics(gpssmc, model, "-n", 2)
 
 
