@@ -22,31 +22,27 @@ static int site_end(const Summary *summary, int first) {
     return end;
 }
 
-/* NaN if the site declares nothing. */
+/* Tests the exits that have a declared fraction, which a computed one may lack. NaN if there are none. */
 static double test_site(Summary *summary, Site site) {
-    g_autofree Branch *branches = g_new0(Branch, site.end - site.first);
-    double declared_total = 0;
+    g_autofree Branch *branches = g_new(Branch, site.end - site.first);
+    size_t count = 0;
+    int s = site.scenario;
     for (int c = site.first; c < site.end; c++) {
-        Series series = summary_series(summary, site.scenario, c);
-        Branch *branch = &branches[c - site.first];
-        *summary_figure(summary, FIELD_TAKEN, site.scenario, c) = branch->taken =
-            series_moment(series, SUM_K);
-        *summary_figure(summary, FIELD_VISITS, site.scenario, c) = branch->visits =
-            series_moment(series, SUM_N);
+        Series series = summary_series(summary, s, c);
+        Branch branch = {.taken = series_moment(series, SUM_K), .visits = series_moment(series, SUM_N)};
+        *summary_figure(summary, FIELD_TAKEN, s, c) = branch.taken;
+        *summary_figure(summary, FIELD_VISITS, s, c) = branch.visits;
         int declared = catalog_find(summary->catalog, STAT_ROUTING_DECLARED,
                                     catalog_heading(summary->catalog, c)->entity);
-        if (declared == NO_COLUMN) continue;
-        series = summary_series(summary, site.scenario, declared);
-        declared_total += branch->expected = series_moment(series, SUM_K);
-        branch->variance = series_moment(series, SUM_N);
+        if (declared == NO_COLUMN || branch.visits == 0) continue;
+        series = summary_series(summary, s, declared);
+        branch.expected = series_moment(series, SUM_K);
+        branch.variance = series_moment(series, SUM_N);
+        *summary_figure(summary, FIELD_DECLARED, s, c) = branch.expected / branch.visits;
+        *summary_figure(summary, FIELD_Z, s, c) = branch_z(branch);
+        branches[count++] = branch;
     }
-    if (!(declared_total > 0)) return NAN;
-    for (int c = site.first; c < site.end; c++) {
-        Branch branch = branches[c - site.first];
-        *summary_figure(summary, FIELD_DECLARED, site.scenario, c) = branch.expected / branch.visits;
-        *summary_figure(summary, FIELD_Z, site.scenario, c) = branch_z(branch);
-    }
-    return site_p_value(branches, (size_t)(site.end - site.first));
+    return count > 0 ? site_p_value(branches, count) : NAN;
 }
 
 static void put_for_site(Summary *summary, Site site, Field field, double value) {
