@@ -68,12 +68,15 @@ typedef struct Queue {
     Table *tables;
 } Queue;
 
+/* Orders in which a member's key keeps while it waits, so that the chain need not be read afresh. */
+enum { UNORDERED, BY_PRIORITY, BY_TRANSIT_TIME, BY_PARAMETER };
+
 typedef struct {
-    Entity entity;
-    Level length;
-    Chain members;
+ Entity entity;
+ Level length;
+ Chain members;
     bool indicator;
-    /* What the members are known to be sorted by (see user_chains.c), or 0. */
+    /* What the members are known to be sorted by; for a parameter, BY_PARAMETER plus its cell. */
     int order;
 } UserChain;
 

@@ -49,17 +49,18 @@ static void check_progress(Simulation *sim, uint64_t steps) {
 }
 
 void keep_house(Simulation *sim) {
-    int64_t steps = FUEL - sim->fuel;
+    int64_t steps = sim->halted ? 1 : FUEL - sim->fuel;
     sim->fuel = sim->halted ? -1 : FUEL;
     if (sim->observer.carry_on && !sim->observer.carry_on(sim->observer.context))
         longjmp(sim->escape, ESCAPE_ABANDON);
-    if (!sim->halted) check_progress(sim, (uint64_t)steps);
+    check_progress(sim, (uint64_t)steps);
     /* Inside a call, half-evaluated expressions hold strings that nothing else refers to. */
     if (sim->replication.depth == sim->replication.depth_at_start) strings_collect(sim);
     future_tune(sim);
 }
 
 bool keep_house_at_rest(Simulation *sim) {
+    if (sim->halted) return false;
     keep_house(sim);
-    return !sim->halted && !sim->engine_changed;
+    return !sim->engine_changed;
 }

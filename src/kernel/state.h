@@ -40,7 +40,7 @@ typedef struct Stream {
 
 typedef struct {
     int64_t entries, early_entries;
-    int64_t taken[2];        /* by Block.exits */
+    int64_t taken[2];        /* by Block.exits, or by a fraction's B and C */
     double chance, variance; /* of exits[1], summed over the decisions of a computed fraction */
     double transit;          /* the sum of M1 at a TERMINATE */
     int64_t residents;       /* W; see count_residents */

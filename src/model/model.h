@@ -10,6 +10,7 @@ enum {
     MOST_OPERANDS = 8,
     MOST_DIMENSIONS = 6,
     MOST_BLOCKS = 1000000,
+    BLOCK_BITS = 21, /* hold any block number */
     SEEDED_GENERATORS = 7,
     FIRST_AUTOMATIC_NUMBER = 10000,
 };

@@ -34,7 +34,7 @@ uint32_t lehmer_below(Lehmer *lehmer, uint32_t bound) {
 
 static double uniform(Lehmer *lehmer) { return lehmer_below(lehmer, RESOLUTION) / (double)RESOLUTION; }
 
-double lehmer_positive_uniform(Lehmer *lehmer) {
+static double lehmer_positive_uniform(Lehmer *lehmer) {
     double u = uniform(lehmer);
     while (u == 0) u = uniform(lehmer);
     return u;

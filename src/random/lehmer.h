@@ -21,7 +21,7 @@ uint32_t lehmer_below(Lehmer *lehmer, uint32_t bound);
 
 /* The uniform has six digits, and may be 0. */
 double lehmer_variate(Lehmer *lehmer, Variate variate);
-double lehmer_positive_uniform(Lehmer *lehmer);
+
 
 double lehmer_poisson(Lehmer *lehmer, double mean);
 double lehmer_binomial(Lehmer *lehmer, double trials, double probability);

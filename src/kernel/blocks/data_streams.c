@@ -29,6 +29,7 @@ typedef struct DataFile {
     struct DataFile *next;
     const DataText *loaded;
     Lines *lines;
+    bool was_found_empty;
 } DataFile;
 
 static Lines *lines_new(Simulation *sim, const char *const *items, size_t count) {
@@ -70,7 +71,7 @@ static DataFile *file_for(Simulation *sim, const DataText *loaded) {
     while (file && file->loaded != loaded) file = file->next;
     if (file) return file;
     file = arena_take(sim, &replication->arena, sizeof *file);
-    *file = (DataFile){replication->files, loaded, lines_new(sim, loaded->lines, loaded->count)};
+    *file = (DataFile){replication->files, loaded, lines_new(sim, loaded->lines, loaded->count), false};
     return replication->files = file;
 }
 
@@ -85,9 +86,9 @@ static int open_stream(Simulation *sim, DataStream *stream, Value path) {
         return 0;
     }
     if (!sim->settings.files)
-        stop(sim, "file \"%s\" cannot be opened, as this run has no access to files", name);
+        stop(sim, "file \"%.100s\" cannot be opened, as this run has no access to files", name);
     const DataText *loaded = data_files_load(sim->settings.files, name);
-    if (loaded->refusal) stop(sim, "file \"%s\" cannot be opened: %s", name, loaded->refusal);
+    if (loaded->refusal) stop(sim, "file \"%.100s\" cannot be opened: %s", name, loaded->refusal);
     if (loaded->unreadable) return fail(stream, READ_FAILED);
     stream->file = file_for(sim, loaded);
     stream->lines = stream->file->lines;
@@ -117,6 +118,10 @@ static int close_stream(Simulation *sim, DataStream *stream) {
 /* False, leaving `line` alone, if there is none. */
 static bool read_line(Simulation *sim, DataStream *stream, Value *line) {
     if (!stream->lines) fail(stream, READ_UNOPENED);
+    if (stream->lines && stream->file && !stream->lines->count && !stream->file->was_found_empty) {
+        stream->file->was_found_empty = true;
+        journal(sim, "warning: data stream %s is read, but its file is missing or empty", label_of(sim, &stream->entity).text);
+    }
     if (!stream->lines || stream->position > (int64_t)stream->lines->count) return false;
     const char *text = stream->lines->items[stream->position++ - 1];
     *line = string_value(sim, text, strlen(text));

@@ -8,7 +8,7 @@ typedef struct {
 } Gathering;
 
 static uint64_t key_of(int block, const Transaction *x) {
-    return (uint64_t)x->assembly << 21 | (uint64_t)block;
+    return (uint64_t)x->assembly << BLOCK_BITS | (uint64_t)block;
 }
 
 static Gathering *find(const Simulation *sim, int block, const Transaction *x) {

@@ -39,7 +39,7 @@ static void write_field(Simulation *sim, Transaction *member, const Parameter *f
         sim->outranked = true;
     }
     if (member->whereabouts == IN_CHAIN && member->chain->kind == CHAIN_USER)
-        user_chain_of(member->chain)->order = 0;
+        user_chain_of(member->chain)->order = UNORDERED;
 }
 
 /* Which members a block acts on. */

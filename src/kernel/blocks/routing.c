@@ -1,7 +1,6 @@
 #include "kernel/blocks/routing.h"
 
-/* Block numbers fit in this many bits. */
-enum { BLOCK_BITS = 21 };
+
 
 Route *find_route(Simulation *sim, int site, int first, int count) {
     Replication *replication = &sim->replication;

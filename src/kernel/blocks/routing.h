@@ -79,10 +79,10 @@ INLINE bool has_fixed_chance(const Block *block) {
 INLINE int run_transfer_fraction(Simulation *sim, Transaction *x, const Block *block) {
     admit(sim, x, block);
     double chance = chance_of(sim, block);
-    if (chance == 0) return leave_by_b_or_c(sim, block, false);
-    bool by_c = draw_at(sim, block->site, IMPLICIT(STREAM_TRANSFER), VARIATE_UNIFORM, 1000) < chance;
-    note_draw(sim, block->site, by_c - chance, chance < 0.5 ? chance : 1 - chance);
-    if (!has_fixed_chance(block) && block->exits[0]) {
+    bool by_c = chance > 0 && draw_at(sim, block->site, IMPLICIT(STREAM_TRANSFER), VARIATE_UNIFORM, 1000) < chance;
+    if (chance > 0) note_draw(sim, block->site, by_c - chance, chance < 0.5 ? chance : 1 - chance);
+    if (!block->exits[0]) sim->blocks[block->number].taken[by_c]++;
+    if (!has_fixed_chance(block)) {
         sim->blocks[block->number].chance += chance;
         sim->blocks[block->number].variance += chance * (1 - chance);
     }

@@ -1,7 +1,6 @@
 #include "kernel/blocks/user_chains.h"
 
-/* Values of UserChain.order. A member's key keeps while it waits, so the chain need not be read afresh. */
-enum { UNORDERED, BY_PRIORITY, BY_TRANSIT_TIME, BY_PARAMETER };
+
 
 static double number_for(Simulation *sim, Transaction *member, const Expr *expr) {
     lend_subject(sim, member);

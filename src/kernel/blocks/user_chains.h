@@ -19,7 +19,7 @@ INLINE int run_link(Simulation *sim, Transaction *x, const Block *block) {
     if (order->op == OP_KEYWORD) {
         chain_insert_after(sim, &chain->members, is_keyword(order, KEYWORD_FIFO) ? chain->members.tail : NULL,
                            x);
-        chain->order = 0;
+        chain->order = UNORDERED;
     } else {
         link_in_order(sim, x, chain, order);
     }

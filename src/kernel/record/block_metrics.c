@@ -27,7 +27,7 @@ static int visits_column(const Simulation *sim, int site) { return sim->recorder
 
 /* With a destination of 0 the column is the block's own. */
 static int pair_column(Simulation *sim, Statistic statistic, int basis, int site, int destination) {
-    uint64_t key = (uint64_t)site << 24 | (uint64_t)destination;
+    uint64_t key = (uint64_t)site << BLOCK_BITS | (uint64_t)destination;
     int column = column_find(sim->recorder, statistic, key);
     if (column >= 0) return column;
     column = column_add(sim, statistic, basis, site, block_name(sim, site),
@@ -51,17 +51,40 @@ static void add_declared(Simulation *sim, int site, int destination, double chan
                     chance, variance);
 }
 
+/* Gives a frequency its denominator, and returns its column. */
+static int set_visits(Simulation *sim, int site, int destination) {
+    if (destination > sim->model->block_count) return -1;
+    int visits = visits_column(sim, site),
+        column = pair_column(sim, STAT_ROUTING_FREQUENCY, visits, site, destination);
+    sim->recorder->tallies[column].denominator = sim->recorder->tallies[visits].numerator;
+    return column;
+}
+
+/* The block that an exit always leads to, or 0. */
+static int fixed_exit(const Simulation *sim, const Block *block, int exit) {
+    const Expr *operand = block->operands[B + exit];
+    double number = !operand ? block->next : operand->op == OP_CONSTANT ? operand->value.number : 0;
+    return number >= 1 && number < sim->model->block_count + 1 ? (int)number : 0;
+}
+
+/* A computed destination is only known when it is taken, so it has no declared fraction. Those that it
+ * sends to the other exit's block count as certain to go there. */
 static void record_fraction(Simulation *sim, const Block *block) {
     const BlockState *state = &sim->blocks[block->number];
-    double visits = (double)(state->taken[0] + state->taken[1]), chance = state->chance,
-           variance = state->variance;
+    double visits = (double)(state->taken[0] + state->taken[1]), chance = state->chance, variance = state->variance;
     if (has_fixed_chance(block)) {
         double p = chance_of(sim, block);
         chance = visits * p;
         variance = chance * (1 - p);
     }
-    add_declared(sim, block->number, block->exits[0], visits - chance, variance);
-    add_declared(sim, block->number, block->exits[1], chance, variance);
+    for (int exit = 0; exit < 2; exit++) {
+        int destination = fixed_exit(sim, block, exit);
+        if (!destination || destination == fixed_exit(sim, block, !exit)) continue;
+        add_taken(sim, block->number, destination, 0);
+        double arrivals = sim->recorder->tallies[set_visits(sim, block->number, destination)].numerator;
+        double certain = arrivals - (double)state->taken[exit];
+        add_declared(sim, block->number, destination, certain + (exit ? chance : visits - chance), variance);
+    }
 }
 
 static void record_route(Simulation *sim, const Route *route) {
@@ -72,13 +95,6 @@ static void record_route(Simulation *sim, const Route *route) {
     }
     for (int i = 0; sim->model->blocks[route->site].type == BLOCK_TRANSFER_PICK && i < route->count; i++)
         add_declared(sim, route->site, route->first + i, visits * p, visits * p * (1 - p));
-}
-
-static void set_visits(Simulation *sim, int site, int destination) {
-    if (destination > sim->model->block_count) return;
-    int visits = visits_column(sim, site),
-        column = pair_column(sim, STAT_ROUTING_FREQUENCY, visits, site, destination);
-    sim->recorder->tallies[column].denominator = sim->recorder->tallies[visits].numerator;
 }
 
 static void record_block(Simulation *sim, const Block *block) {
@@ -96,8 +112,7 @@ static void record_block(Simulation *sim, const Block *block) {
     if (!block->exits[0]) return;
     for (int exit = 0; exit < 2; exit++)
         add_taken(sim, block->number, block->exits[exit], state->taken[exit]);
-    if (block->type == BLOCK_TRANSFER_FRACTION && block->exits[0] != block->exits[1])
-        record_fraction(sim, block);
+    
 }
 
 void record_blocks(Simulation *sim) {
@@ -113,7 +128,8 @@ void record_blocks(Simulation *sim) {
     /* Only now are the visits complete. */
     for (const Route *route = sim->replication.first_route; route; route = route->next)
         for (int i = 0; i < route->count; i++) set_visits(sim, route->site, route->first + i);
-    for (int number = 1; number <= model->block_count; number++)
-        for (int exit = 0; exit < 2 && model->blocks[number].exits[0]; exit++)
-            set_visits(sim, number, model->blocks[number].exits[exit]);
+    for (const Block *block = model->blocks + 1; block->type != BLOCK_END; block++) {
+        for (int exit = 0; exit < 2 && block->exits[0]; exit++) set_visits(sim, block->number, block->exits[exit]);
+        if (block->type == BLOCK_TRANSFER_FRACTION && block->is_routing_site) record_fraction(sim, block);
+    }
 }

@@ -146,7 +146,7 @@ Value op_docommand(Simulation *sim, const Expr *expr) {
     NumberText room;
     const char *text = text_of(sim, evaluate(sim, expr->arguments[0]), &room);
     if (sim->replication.running || !sim->model->outline.conducts)
-        stop(sim, "DoCommand(\"%s\") is called %s", text,
+        stop(sim, "DoCommand(\"%.80s\") is called %s", text,
              sim->replication.running ? "while transactions are moving" : "outside an experiment");
     uint64_t most = sim->settings.limits.stalled_steps / STEPS_IN_A_COMMAND;
     if (++sim->replication.typed_commands > most)
@@ -156,7 +156,7 @@ Value op_docommand(Simulation *sim, const Expr *expr) {
              (unsigned long long)most);
     if (!sim->console) sim->console = console_new(sim->model);
     Typed typed = console_translate(sim->console, text);
-    if (typed.fault) stop(sim, "DoCommand(\"%s\"): %s", text, typed.fault);
+    if (typed.fault) stop(sim, "DoCommand(\"%.80s\"): %s", text, typed.fault);
     make_room_for_names(sim, console_name_count(sim->console));
     sim->command_place = sim->statement_place;
     for (int i = 0; i < typed.count; i++) obey[typed.commands[i].type](sim, &typed.commands[i]);
