@@ -19,4 +19,4 @@ def test_the_fixed_exit_is_validated(gpssmc, way, chance):
         routing = result["routing/frequency"]
         assert list(routing["entity"].asstr()) == ["CHOICE:FIXED", "CHOICE:FREE"]
         assert routing["declared"][0, 0] == pytest.approx(chance, abs=0.003)
-        assert list(routing["verdict"].asstr()[0]) == ["pass", "none"]
+        assert list(routing["verdict"].asstr()[0]) == ["pass", "pass"]
