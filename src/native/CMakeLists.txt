@@ -10,4 +10,4 @@ add_custom_command(OUTPUT ${kernel_text}
 add_custom_target(gpssmc_kernel_text DEPENDS ${kernel_text})
 add_dependencies(gpssmc_core gpssmc_kernel_text)
 target_include_directories(gpssmc_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_sources(gpssmc_core PRIVATE cache.c compiler.c native.c source.c)
+target_sources(gpssmc_core PRIVATE cache.c compiler.c native.c race.c source.c)

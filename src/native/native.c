@@ -9,6 +9,7 @@
 #include "kernel_text.h"
 #include "native/cache.h"
 #include "native/compiler.h"
+#include "native/race.h"
 #include "native/source.h"
 
 /* Rough costs in seconds, and the least share of the time that compiling saves. */
@@ -18,6 +19,7 @@ static const double between_looks = 0.002;
 
 /* Past this the compiler needs gigabytes, for code that no longer fits the processor's caches. */
 enum { MOST_RECORDS_WORTH_COMPILING = 5000 };
+enum { MOST_BLOCKS_SURELY_FASTER = 96 };
 
 typedef enum { UNPRINTED, UNCOMPILED, COMPILING, SETTLED } Stage;
 
@@ -27,6 +29,7 @@ struct Native {
     double started;
     _Atomic double next_look;
     _Atomic(const Engine *) engine;
+    Race race; /* starts before `engine` is set */
     pthread_mutex_t lock; /* over the rest */
     Stage stage;
     NativeSource source;
@@ -86,6 +89,7 @@ static bool load(Native *native, const char *path) {
     native->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (native->library) *(void **)&entry = dlsym(native->library, NATIVE_ENTRY);
     if (!entry) return false;
+    native->race.started = now();
     pthread_mutex_lock(&importing);
     native->engine = entry(imports);
     pthread_mutex_unlock(&importing);
@@ -176,8 +180,9 @@ static bool repays_compiling(const Native *native, double elapsed, double share_
 
 const Engine *native_offer(Native *native, double share_done) {
     const Engine *engine = native->engine;
-    if (engine) return engine;
+    if (engine && native->model->block_count <= MOST_BLOCKS_SURELY_FASTER) return engine;
     double time = now();
+    if (engine) return race_step(&native->race, time) ? engine : NULL;
     if (time < native->next_look || pthread_mutex_trylock(&native->lock) != 0) return NULL;
     if (native->stage != SETTLED) native->next_look = time + between_looks;
     if (native->stage == UNPRINTED) look_in_cache(native);
