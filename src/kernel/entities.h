@@ -72,9 +72,9 @@ typedef struct Queue {
 enum { UNORDERED, BY_PRIORITY, BY_TRANSIT_TIME, BY_PARAMETER };
 
 typedef struct {
- Entity entity;
- Level length;
- Chain members;
+    Entity entity;
+    Level length;
+    Chain members;
     bool indicator;
     /* What the members are known to be sorted by; for a parameter, BY_PARAMETER plus its cell. */
     int order;

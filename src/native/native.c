@@ -29,7 +29,7 @@ struct Native {
     double started;
     _Atomic double next_look;
     _Atomic(const Engine *) engine;
-    Race race; /* starts before `engine` is set */
+    Race race;            /* starts before `engine` is set */
     pthread_mutex_t lock; /* over the rest */
     Stage stage;
     NativeSource source;

@@ -15,7 +15,7 @@ void native_free(Native *native);
  */
 const Engine *native_require(Native *native, char **fault);
 
-/* For --engine auto: the engine if it is ready and is the faster, else NULL. It starts a compilation once the study looks long
- * enough to repay one, and never waits for it. `share_done` is the part of the study known to be finished,
- * from 0 to 1. Any thread may call this, every few microseconds if it likes. */
+/* For --engine auto: the engine if it is ready and is the faster, else NULL. It starts a compilation once the
+ * study looks long enough to repay one, and never waits for it. `share_done` is the part of the study known
+ * to be finished, from 0 to 1. Any thread may call this, every few microseconds if it likes. */
 const Engine *native_offer(Native *native, double share_done);

@@ -11,7 +11,5 @@ typedef struct {
     atomic_long work[2]; /* by the interpreter, and compiled */
 } Race;
 
-
-
 /* Counts one equal share of work, and returns whether the next should be done compiled. */
 bool race_step(Race *race, double time);

@@ -22,7 +22,6 @@ uint32_t lehmer_below(Lehmer *lehmer, uint32_t bound);
 /* The uniform has six digits, and may be 0. */
 double lehmer_variate(Lehmer *lehmer, Variate variate);
 
-
 double lehmer_poisson(Lehmer *lehmer, double mean);
 double lehmer_binomial(Lehmer *lehmer, double trials, double probability);
 /* For a shape above 1, with scale 1. */

@@ -120,7 +120,8 @@ static bool read_line(Simulation *sim, DataStream *stream, Value *line) {
     if (!stream->lines) fail(stream, READ_UNOPENED);
     if (stream->lines && stream->file && !stream->lines->count && !stream->file->was_found_empty) {
         stream->file->was_found_empty = true;
-        journal(sim, "warning: data stream %s is read, but its file is missing or empty", label_of(sim, &stream->entity).text);
+        journal(sim, "warning: data stream %s is read, but its file is missing or empty",
+                label_of(sim, &stream->entity).text);
     }
     if (!stream->lines || stream->position > (int64_t)stream->lines->count) return false;
     const char *text = stream->lines->items[stream->position++ - 1];

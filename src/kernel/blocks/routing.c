@@ -1,7 +1,5 @@
 #include "kernel/blocks/routing.h"
 
-
-
 Route *find_route(Simulation *sim, int site, int first, int count) {
     Replication *replication = &sim->replication;
     uint64_t key = ((uint64_t)count << BLOCK_BITS | (uint64_t)site) << BLOCK_BITS | (uint64_t)first;

@@ -79,7 +79,8 @@ INLINE bool has_fixed_chance(const Block *block) {
 INLINE int run_transfer_fraction(Simulation *sim, Transaction *x, const Block *block) {
     admit(sim, x, block);
     double chance = chance_of(sim, block);
-    bool by_c = chance > 0 && draw_at(sim, block->site, IMPLICIT(STREAM_TRANSFER), VARIATE_UNIFORM, 1000) < chance;
+    bool by_c =
+        chance > 0 && draw_at(sim, block->site, IMPLICIT(STREAM_TRANSFER), VARIATE_UNIFORM, 1000) < chance;
     if (chance > 0) note_draw(sim, block->site, by_c - chance, chance < 0.5 ? chance : 1 - chance);
     if (!block->exits[0]) sim->blocks[block->number].taken[by_c]++;
     if (!has_fixed_chance(block)) {

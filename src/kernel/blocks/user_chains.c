@@ -1,7 +1,5 @@
 #include "kernel/blocks/user_chains.h"
 
-
-
 static double number_for(Simulation *sim, Transaction *member, const Expr *expr) {
     lend_subject(sim, member);
     double number = number_of(sim, expr);

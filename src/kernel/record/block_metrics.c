@@ -71,7 +71,8 @@ static int fixed_exit(const Simulation *sim, const Block *block, int exit) {
  * sends to the other exit's block count as certain to go there. */
 static void record_fraction(Simulation *sim, const Block *block) {
     const BlockState *state = &sim->blocks[block->number];
-    double visits = (double)(state->taken[0] + state->taken[1]), chance = state->chance, variance = state->variance;
+    double visits = (double)(state->taken[0] + state->taken[1]), chance = state->chance,
+           variance = state->variance;
     if (has_fixed_chance(block)) {
         double p = chance_of(sim, block);
         chance = visits * p;
@@ -112,7 +113,6 @@ static void record_block(Simulation *sim, const Block *block) {
     if (!block->exits[0]) return;
     for (int exit = 0; exit < 2; exit++)
         add_taken(sim, block->number, block->exits[exit], state->taken[exit]);
-    
 }
 
 void record_blocks(Simulation *sim) {
@@ -129,7 +129,8 @@ void record_blocks(Simulation *sim) {
     for (const Route *route = sim->replication.first_route; route; route = route->next)
         for (int i = 0; i < route->count; i++) set_visits(sim, route->site, route->first + i);
     for (const Block *block = model->blocks + 1; block->type != BLOCK_END; block++) {
-        for (int exit = 0; exit < 2 && block->exits[0]; exit++) set_visits(sim, block->number, block->exits[exit]);
+        for (int exit = 0; exit < 2 && block->exits[0]; exit++)
+            set_visits(sim, block->number, block->exits[exit]);
         if (block->type == BLOCK_TRANSFER_FRACTION && block->is_routing_site) record_fraction(sim, block);
     }
 }
