@@ -77,12 +77,11 @@ static void trim(const char *folder, const char *kept) {
 }
 
 void cache_publish(const char *folder, const char *finished, const char *path) {
-    char *bytes;
+    g_autofree char *bytes = NULL;
     size_t size;
     if (!g_file_get_contents(finished, &bytes, &size, NULL)) return;
-    g_autofree char *digest = digest_of(bytes, size), *sealed = g_realloc(bytes, size + DIGEST_LENGTH);
-    memcpy(sealed + size, digest, DIGEST_LENGTH);
-    if (g_file_set_contents_full(path, sealed, (gssize)(size + DIGEST_LENGTH), G_FILE_SET_CONTENTS_CONSISTENT,
-                                 0600, NULL))
+    g_autofree char *digest = digest_of(bytes, size);
+    g_autoptr(GString) sealed = g_string_append(g_string_new_len(bytes, (gssize)size), digest);
+    if (g_file_set_contents_full(path, sealed->str, (gssize)sealed->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
         trim(folder, path);
 }
