@@ -82,6 +82,7 @@ void cache_publish(const char *folder, const char *finished, const char *path) {
     if (!g_file_get_contents(finished, &bytes, &size, NULL)) return;
     g_autofree char *digest = digest_of(bytes, size);
     g_autoptr(GString) sealed = g_string_append(g_string_new_len(bytes, (gssize)size), digest);
-    if (g_file_set_contents_full(path, sealed->str, (gssize)sealed->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
+    if (g_file_set_contents_full(path, sealed->str, (gssize)sealed->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                 NULL))
         trim(folder, path);
 }
