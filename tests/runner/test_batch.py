@@ -243,6 +243,28 @@ def test_ranks_stop_and_resume(gpssmc, mpirun):
     assert differences(gpssmc, "m.h5", "cut.h5") == []
 
 
+def test_a_stalled_rank_does_not_hold_up_the_others(gpssmc, mpirun):
+    """While rank 1 is frozen, rank 2 must go on being given work."""
+    gpssmc.write("rank", """echo $$ >pid$OMPI_COMM_WORLD_RANK; exec "$@"\n""")
+    words = ("run", WORKSHOP, "-n", 10**10, "-j", 1, "--checkpoint", 0.1, "--keep-samples", 0)
+    with gpssmc.start(*words, launcher=(*mpirun(3), "sh", "rank")) as job:
+        wait_for((gpssmc.folder / "workshop.h5").exists)
+        stalled, busy = (int((gpssmc.folder / f"pid{rank}").read_text()) for rank in (1, 2))
+
+        def cpu_seconds():
+            with open(f"/proc/{busy}/stat") as stat:
+                return int(stat.read().split()[13]) / os.sysconf("SC_CLK_TCK")
+        os.kill(stalled, signal.SIGSTOP)
+        try:
+            before = cpu_seconds()
+            wait_for(lambda: cpu_seconds() > before + 1.5)
+        finally:
+            os.kill(stalled, signal.SIGCONT)
+            job.send_signal(signal.SIGUSR1)
+        job.communicate(timeout=60)
+    assert job.returncode == 4
+
+
 def test_a_build_without_mpi_does_not_run_a_study_twice(gpssmc):
     gpssmc.path = shutil.copy(gpssmc.path, gpssmc.folder)
     for rank, status in ((0, 1), (1, 0)):
