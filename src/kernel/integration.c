@@ -63,8 +63,7 @@ static Equation *add_equation(Simulation *sim) {
 }
 
 void define_integration(Simulation *sim, const Command *command) {
-    Equation defined = {command->label->name, command->definition, command->place, .enabled = true};
-    if (!command->place.line || sim->replication.depth) defined.place = sim->command_place;
+    Equation defined = {command->label->name, command->definition, sim->command_place, .enabled = true};
     op_name(sim, command->label);
     for (int i = 0; i < THRESHOLDS; i++) {
         const Expr *threshold = command->operands[B + 2 * i], *block = command->operands[C + 2 * i];
